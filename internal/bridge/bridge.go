@@ -1,0 +1,80 @@
+// Package bridge lets Kiln's other packages reach behind compute's sealed
+// interfaces. The unexported types of package compute implement the interfaces
+// here, so callers assert: c.(bridge.Context). Every method takes a [Key], which
+// code outside the module cannot spell.
+//
+// Values of type any are the compute objects named in the comments; this package
+// cannot import them.
+package bridge
+
+import "github.com/kiln/kiln/compute/driver"
+
+// Key keeps the bridge's methods private to the module.
+type Key struct{}
+
+// Platform is implemented by every compute.Platform.
+type Platform interface {
+	Driver(Key) driver.Platform
+}
+
+// Device is implemented by every compute.Device.
+type Device interface {
+	Driver(Key) driver.Device
+	// Adopt makes a compute.Context that owns native, a context over this device
+	// alone; options is a compute.ContextOptions. On failure native is released.
+	Adopt(_ Key, native driver.Context, options any) (any, error)
+}
+
+// Context is implemented by every compute.Context. Its errors are
+// *compute.Error values for the operation op.
+type Context interface {
+	// Hold returns the driver's context, which stays alive until Drop.
+	Hold(_ Key, op string) (driver.Context, error)
+	Drop(Key)
+
+	// LockQueue returns the driver's queue behind q, a *compute.Queue of this
+	// context, for enqueueing until UnlockQueue. Do not wait meanwhile.
+	LockQueue(_ Key, op string, q any) (driver.Queue, error)
+	UnlockQueue(_ Key, q any)
+
+	// Wrap turns a driver's error into a *compute.Error, and notes a lost device.
+	Wrap(_ Key, op, label string, err error) error
+
+	// AdoptBuffer and AdoptImage make a compute.Buffer or compute.Image that owns
+	// native. The description gives its label, size, access and format. On
+	// failure native is released.
+	AdoptBuffer(_ Key, native driver.Memory, desc driver.BufferDesc) (any, error)
+	AdoptImage(_ Key, native driver.Memory, desc driver.ImageDesc) (any, error)
+
+	// Memory returns what is behind a compute.Buffer or compute.Image of this
+	// context: a typed view, a sub-buffer, or a struct that embeds one, too. It
+	// does not allocate, and v does not have to outlive the call.
+	Memory(_ Key, op string, v any) (Memory, error)
+
+	// Native returns the driver's object behind a *compute.Queue, Buffer, Image,
+	// Sampler, Program, Kernel or unfinished Event of this context.
+	Native(_ Key, op string, v any) (any, error)
+
+	// CloseAndAudit closes the context, and describes the buffers and images that
+	// neither their maker nor attached state had closed.
+	CloseAndAudit(Key) (leaks []string, err error)
+}
+
+// Memory is the allocation behind a buffer or an image. For a sub-buffer it is
+// the parent's.
+type Memory interface {
+	// Hold returns the handle, which stays valid until Drop.
+	Hold(_ Key, op string) (driver.Memory, error)
+	Drop(Key)
+
+	// Share marks the memory, before anyone else sees it, as usable only between
+	// Admit and Revoke. Owner comes back from Owner. If freed is not nil, it is
+	// called, on any goroutine, once the handle has been released.
+	Share(_ Key, owner any, freed func())
+	// Owner returns what Share was given, or nil.
+	Owner(Key) any
+	// Admit allows use on q, a *compute.Queue. It reports false if the memory is
+	// already admitted.
+	Admit(_ Key, q any) bool
+	Revoke(Key)
+}
