@@ -1,0 +1,84 @@
+// Package tree is the typed form of a checked OpenCL C program.
+//
+// Nothing in it is implicit: conversions, splats, loads and array decay are
+// nodes, names are resolved, constant expressions are folded and initialisers
+// are flat. No function is recursive, and every called function has a body.
+// The height of a function's tree is within a small multiple of
+// [source.MaxDepth].
+package tree
+
+import (
+	"github.com/kiln/kiln/internal/clc/source"
+	"github.com/kiln/kiln/internal/clc/types"
+)
+
+// A Program is a checked translation unit. It does not change, and is safe
+// for concurrent use.
+type Program struct {
+	Funcs   []*Func // the functions with bodies, in source order
+	Kernels []*Func // those of Funcs that are kernels
+	Globals []*Var  // every variable in the constant space, wherever declared, and string literals
+
+	DenormsAreZero bool // -cl-denorms-are-zero
+}
+
+// A Func is a function or a kernel.
+type Func struct {
+	Name   string
+	Pos    source.Pos
+	Params []*Var
+	Result *types.Type
+	Body   *Block // control may reach its end, even if Result is not void
+
+	// Locals lists the variables of the body in the private and local spaces,
+	// temporaries included. Only kernels have any in the local space.
+	Locals  []*Var
+	Callees []*Func // each function that the body calls, once
+
+	Kernel        bool
+	RequiredSize  [3]int // reqd_work_group_size, or zeros
+	WorkGroupHint [3]int // work_group_size_hint, or zeros
+	Attributes    string // as CL_KERNEL_ATTRIBUTES gives them
+}
+
+// A Var is a variable, a parameter, a temporary or a string literal.
+type Var struct {
+	Name  string // for messages; not unique
+	Pos   source.Pos
+	Type  *types.Type
+	Quals types.Quals // Quals.Space is where the variable itself lives
+	Align int         // in bytes; at least Type.Align, unless an attribute lowers it
+
+	// AddressTaken is set if an [AddrOf] refers to the variable or a part of
+	// it, as indexing an array does.
+	AddressTaken bool
+
+	// TypeName is a parameter's type as CL_KERNEL_ARG_TYPE_NAME gives it.
+	TypeName string
+
+	// Data and Relocs are the contents of a variable in the constant space.
+	// Data has Type.Size bytes.
+	Data   []byte
+	Relocs []Reloc
+}
+
+// A Reloc says that the pointer at Offset in a variable's data points Addend
+// bytes into Target, another of the program's Globals.
+type Reloc struct {
+	Offset int
+	Target *Var
+	Addend int64
+}
+
+// An Init is a flattened initialiser. A variable that is no aggregate has
+// exactly one item, of its own type, and Zero is false.
+type Init struct {
+	Zero  bool // clear the whole variable first
+	Items []InitItem
+}
+
+// An InitItem stores Value, which is never an array, Offset bytes into the variable.
+type InitItem struct {
+	Offset int
+	Value  Expr
+}
