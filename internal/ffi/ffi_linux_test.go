@@ -1,0 +1,73 @@
+package ffi_test
+
+import (
+	"sync"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/ffi"
+)
+
+func libc(t *testing.T, name string) ffi.Func {
+	t.Helper()
+	lib, err := ffi.Open("libkiln-absent.so", "libc.so.6", "libc.so")
+	require.NoError(t, err)
+	f, err := lib.Lookup(name)
+	require.NoError(t, err)
+	return f
+}
+
+func TestOpenReportsEveryFailure(t *testing.T) {
+	_, err := ffi.Open("libkiln-first.so", "libkiln-second.so")
+	require.ErrorContains(t, err, "libkiln-first.so")
+	require.ErrorContains(t, err, "libkiln-second.so")
+	_, err = ffi.Open()
+	require.Error(t, err)
+}
+
+func TestMissingSymbol(t *testing.T) {
+	lib, err := ffi.Open("libc.so.6", "libc.so")
+	require.NoError(t, err)
+	_, err = lib.Lookup("kilnAbsent")
+	require.ErrorIs(t, err, driver.ErrUnsupported)
+	require.ErrorContains(t, err, "kilnAbsent")
+}
+
+func TestStrings(t *testing.T) {
+	copied := libc(t, "strdup").Call1(uintptr(unsafe.Pointer(ffi.CString("kiln"))))
+	defer libc(t, "free").Call1(copied)
+	assert.Equal(t, "kiln", ffi.GoString(copied))
+	assert.Equal(t, []byte("kiln\x00"), ffi.Bytes(copied, 5))
+	assert.Empty(t, ffi.GoString(0))
+}
+
+func TestCallsDoNotAllocate(t *testing.T) {
+	memset, word := libc(t, "memset"), new(uint32)
+	// The average is rounded down, which forgives the pools that the race
+	// detector empties at random.
+	assert.Zero(t, testing.AllocsPerRun(1000, func() { memset.Call3(uintptr(unsafe.Pointer(word)), 7, 4) }))
+	assert.Equal(t, uint32(0x07070707), *word)
+}
+
+// fillAtDepth has C fill a local variable under depth more stack frames.
+func fillAtDepth(memset ffi.Func, depth int) uint32 {
+	if depth > 0 {
+		return fillAtDepth(memset, depth-1)
+	}
+	var word uint32
+	memset.Call3(uintptr(unsafe.Pointer(&word)), 7, 4)
+	return word
+}
+
+func TestOutParametersSurviveStackGrowth(t *testing.T) {
+	memset := libc(t, "memset")
+	var group sync.WaitGroup
+	for depth := range 1000 {
+		group.Go(func() { assert.Equal(t, uint32(0x07070707), fillAtDepth(memset, depth)) })
+	}
+	group.Wait()
+}
