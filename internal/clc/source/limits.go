@@ -18,9 +18,11 @@ const (
 	// MaxDepth bounds the height of a function's syntax tree, in which each
 	// operator of a+b+c+... and each "else if" adds a level.
 	MaxDepth = 10000
-	// MaxTokens bounds the tokens of a program, counting all that macros
-	// produce on the way.
+	// MaxTokens bounds the tokens of a preprocessed program.
 	MaxTokens = 4 << 20
+	// MaxExpansion bounds the tokens that macros take and produce on the way.
+	// A long token counts once for every 16 bytes.
+	MaxExpansion = 8 << 20
 	// MaxObjectSize bounds the bytes of any one type or variable, and of all
 	// of a program's constant data.
 	MaxObjectSize = 256 << 20
