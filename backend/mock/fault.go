@@ -1,0 +1,135 @@
+package mock
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/compute/driver"
+)
+
+// Check is a set of checks, joined with |.
+type Check uint16
+
+// The checks. docs/testing.md has the rules of each.
+const (
+	// CheckBounds finds null and out-of-bounds accesses, and image accesses that
+	// OpenCL leaves undefined. Without it, such a read gives zero and such a
+	// write is dropped.
+	CheckBounds Check = 1 << iota
+	// CheckAlignment finds accesses at an address that does not suit their type.
+	CheckAlignment
+	// CheckAccess finds writes to read-only memory and reads of write-only memory.
+	CheckAccess
+	// CheckRaces finds data races within and between work-groups.
+	CheckRaces
+	// CheckBarriers finds barriers that only some items of a group reach.
+	CheckBarriers
+	// CheckUninitialized finds uninitialised values that decide a branch or an
+	// address, or are stored to global memory.
+	CheckUninitialized
+	// CheckEndless stops a kernel that has used up [Options.StepBudget].
+	CheckEndless
+	// CheckPendingWrite finds a host slice that changed while a write from it was
+	// pending.
+	CheckPendingWrite
+
+	// AllChecks is every check, those of later versions too.
+	AllChecks = ^Check(0)
+)
+
+// String names the checks in the set.
+func (c Check) String() string {
+	var names []string
+	for bit, name := range []string{
+		"bounds", "alignment", "access", "races", "barriers", "uninitialized", "endless", "pending write",
+	} {
+		if c&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return "none"
+	}
+	return strings.Join(names, "|")
+}
+
+// Fault is a bug that the mock found. It matches compute.ErrKernelFault; get it
+// from a wait's error with [errors.As]. A launch stops at its first fault.
+type Fault struct {
+	// Check is the one check that found it, or zero for the failure of a [Stub].
+	Check Check
+	// Kernel is the kernel's name, and Label that of the command.
+	Kernel, Label string
+	// Site is where it happened.
+	Site
+	// Other is the earlier access of a race, or the item that went another way at
+	// a barrier. It is otherwise nil.
+	Other *Site
+	// Memory is the label of the buffer or image, or the name of the variable, if
+	// the fault is about one. Offset and Size give the access in bytes. For
+	// [CheckPendingWrite] they count in the host slice.
+	Memory string
+	Offset int64
+	Size   int
+
+	message string
+	cause   error
+}
+
+// Site is a work-item at a line of source.
+type Site struct {
+	File string
+	Line int
+	// Item is the work-item's global id.
+	Item [3]int
+}
+
+// Error describes the fault in full.
+func (f *Fault) Error() string { return f.message }
+
+// Is reports whether target is compute.ErrKernelFault.
+func (f *Fault) Is(target error) bool { return target == driver.ErrKernelFault }
+
+// Unwrap returns the error of a [Stub], or nil.
+func (f *Fault) Unwrap() error { return f.cause }
+
+// maxFaults bounds the faults that a queue keeps between two waits.
+const maxFaults = 8
+
+// A faultList holds what the next wait on a queue will report. Of the faults of
+// one check at one place, it keeps the first and counts the rest.
+type faultList struct {
+	faults  []error
+	omitted int
+}
+
+func (l *faultList) add(err error) {
+	if len(l.faults) == maxFaults || slices.ContainsFunc(l.faults, func(old error) bool { return sameFault(old, err) }) {
+		l.omitted++
+		return
+	}
+	l.faults = append(l.faults, err)
+}
+
+func sameFault(a, b error) bool {
+	var f, g *Fault
+	return errors.As(a, &f) && errors.As(b, &g) &&
+		f.Check == g.Check && f.Kernel == g.Kernel && f.File == g.File && f.Line == g.Line && f.Memory == g.Memory
+}
+
+func (l *faultList) take() error {
+	if len(l.faults) == 0 {
+		return nil
+	}
+	err := &driver.Error{Kind: driver.ErrKernelFault, Cause: errors.Join(l.faults...)}
+	if late := new(driver.Error); !errors.Is(err.Cause, driver.ErrKernelFault) && errors.As(err.Cause, &late) {
+		err.Kind = late.Kind
+	}
+	if l.omitted > 0 {
+		err.Detail = fmt.Sprintf("%v\n(and %d more)", err.Cause, l.omitted)
+	}
+	*l = faultList{}
+	return err
+}

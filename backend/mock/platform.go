@@ -1,0 +1,83 @@
+package mock
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kiln/kiln/compute/driver"
+)
+
+// Platform describes a simulated platform.
+type Platform struct {
+	// Info is what the platform reports. An empty name, vendor, profile or
+	// version gets a default.
+	Info driver.PlatformInfo
+	// Devices are reported as they are, and their limits are enforced. Start
+	// from a profile such as [MinimalDevice] and change what matters. The first
+	// device is the default unless another says that it is.
+	Devices []driver.DeviceInfo
+	// ImageFormats, if not nil, are the only formats that the devices support.
+	// See [RequiredImageFormats].
+	ImageFormats []driver.ImageFormat
+	// Err, if set, breaks the platform: listing its devices fails with it.
+	Err error
+}
+
+type platform struct {
+	backend *Backend
+	info    driver.PlatformInfo
+	devices []driver.Device
+	formats []driver.ImageFormat
+	err     error
+}
+
+func newPlatform(b *Backend, description Platform) *platform {
+	p := &platform{backend: b, info: description.Info, formats: slices.Clone(description.ImageFormats), err: description.Err}
+	p.info.Name = cmp.Or(p.info.Name, "Kiln mock")
+	p.info.Vendor = cmp.Or(p.info.Vendor, vendor)
+	p.info.Profile = cmp.Or(p.info.Profile, fullProfile)
+	p.info.Version = cmp.Or(p.info.Version, driver.ParseVersion(versionText))
+	p.info.Extensions = slices.Clone(p.info.Extensions)
+
+	isDefault := func(info driver.DeviceInfo) bool { return info.Default }
+	chosen := max(slices.IndexFunc(description.Devices, isDefault), 0)
+	for i, info := range description.Devices {
+		info.Default = i == chosen
+		info.Extensions = slices.Clone(info.Extensions)
+		p.devices = append(p.devices, &device{platform: p, info: info})
+	}
+	return p
+}
+
+func (p *platform) Info() *driver.PlatformInfo { return &p.info }
+func (p *platform) UnloadCompiler() error      { return nil }
+
+func (p *platform) Devices() ([]driver.Device, error) {
+	if p.err != nil {
+		return nil, &driver.Error{Cause: p.err}
+	}
+	return slices.Clone(p.devices), nil
+}
+
+func (p *platform) NewContext(devices []driver.Device) (driver.Context, error) {
+	own := make([]*device, len(devices))
+	for i, d := range devices {
+		own[i], _ = d.(*device)
+		if info := d.Info(); !info.Available {
+			return nil, errorf(driver.ErrNoDevice, "device %q is not available", info.Name)
+		}
+	}
+	if _, err := p.backend.injected(OpNewContext, ""); err != nil {
+		return nil, err
+	}
+	return newSession(p.backend, own), nil
+}
+
+type device struct {
+	platform *platform
+	info     driver.DeviceInfo
+	used     int64 // bytes of memory, over all contexts; guarded by the backend's lock
+}
+
+func (d *device) Info() *driver.DeviceInfo  { return &d.info }
+func (d *device) Platform() driver.Platform { return d.platform }

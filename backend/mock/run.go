@@ -1,0 +1,171 @@
+package mock
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/clc/vm"
+	"github.com/kiln/kiln/internal/texel"
+)
+
+// A runner holds what a session's launches reuse.
+type runner struct {
+	machine vm.Machine
+	options vm.Options
+	printer printer
+	args    []vm.Arg
+	images  []vm.Image
+	cancel  chan struct{} // closed when the device is lost
+}
+
+func (r *runner) init(b *Backend) {
+	r.cancel = make(chan struct{})
+	r.printer.backend = b
+	r.options = vm.Options{
+		Skip:        machineChecks(b.options.Skip),
+		StrictRaces: b.options.StrictRaces,
+		Budget:      b.options.StepBudget,
+		Seed:        b.options.Seed,
+		Printf:      &r.printer,
+		Cancel:      r.cancel,
+	}
+	if b.options.Unchecked {
+		r.options.Workers = runtime.GOMAXPROCS(0)
+	}
+}
+
+func machineChecks(checks Check) (set vm.Checks) {
+	for ours, theirs := range map[Check]vm.Checks{
+		CheckBounds: vm.CheckBounds, CheckAlignment: vm.CheckAlignment, CheckAccess: vm.CheckAccess,
+		CheckRaces: vm.CheckRaces, CheckBarriers: vm.CheckBarriers, CheckUninitialized: vm.CheckUninitialized,
+		CheckEndless: vm.CheckBudget,
+	} {
+		if checks&ours != 0 {
+			set |= theirs
+		}
+	}
+	return set
+}
+
+// launch runs a kernel, and returns the steps that it took and its fault.
+func (r *runner) launch(c *command) (steps uint64, fault error) {
+	if c.kernel.stub != nil {
+		size := padded(c.Global)
+		return uint64(size[0] * size[1] * size[2]), runStub(c) //nolint:gosec // Sizes are positive.
+	}
+	defer func() {
+		clear(r.args)
+		clear(r.images)
+		if reason := recover(); reason != nil {
+			r.machine = vm.Machine{}
+			fault = launchFault(c, fmt.Errorf("the mock panicked: %v\n%s", reason, debug.Stack()))
+		}
+	}()
+	r.bind(c.args)
+	r.printer.start(c)
+	space := vm.Range{Dims: c.dims, Global: c.Global, Local: c.Local, Offset: c.Offset}
+	steps, err := r.machine.Run(c.kernel.code, space, r.args, r.options)
+	if err == nil || errors.Is(err, vm.ErrCanceled) {
+		return steps, nil
+	}
+	return steps, launchFault(c, err)
+}
+
+func (r *runner) bind(args []argument) {
+	r.args = slices.Grow(r.args[:0], len(args))[:len(args)]
+	r.images = slices.Grow(r.images[:0], len(args))[:len(args)]
+	for i := range args {
+		from, to := &args[i], &r.args[i]
+		switch from.kind {
+		case driver.ArgValue:
+			to.Value = from.bytes
+		case driver.ArgBuffer:
+			if from.memory != nil {
+				to.Buffer = from.memory.buffer()
+			}
+		case driver.ArgImage:
+			r.images[i] = vm.Image{Layout: from.memory.layout(), Buffer: from.memory.buffer()}
+			to.Image = &r.images[i]
+		case driver.ArgSampler:
+			to.Sampler = texel.Sampler(from.sampler)
+		case driver.ArgLocal:
+			to.Local = from.size
+		}
+	}
+}
+
+// launchFault turns the machine's error into the public one.
+func launchFault(c *command, err error) *Fault {
+	f := &Fault{Kernel: c.Kernel, Label: c.Label}
+	var found *vm.Fault
+	if !errors.As(err, &found) {
+		f.message = fmt.Sprintf("kernel %q: %v", c.Kernel, err)
+		return f
+	}
+	f.Check, f.Site = checkOf(found.Kind), siteOf(found.Access)
+	f.Memory, f.Offset, f.Size = found.Label, found.Offset, found.Size
+	if found.Other != nil {
+		other := siteOf(*found.Other)
+		f.Other = &other
+	}
+	f.message = found.Error()
+	if f.Check == CheckEndless {
+		f.message += "; if the kernel does end, raise mock.Options.StepBudget"
+	}
+	if c.Label != "" && c.Label != c.Kernel {
+		f.message += fmt.Sprintf(" (launch %q)", c.Label)
+	}
+	return f
+}
+
+func siteOf(a vm.Access) Site { return Site{File: a.Pos.File, Line: a.Pos.Line, Item: a.Item.Global} }
+
+func checkOf(kind vm.FaultKind) Check {
+	switch kind {
+	case vm.Misaligned:
+		return CheckAlignment
+	case vm.ReadOnlyWrite, vm.WriteOnlyRead:
+		return CheckAccess
+	case vm.DataRace:
+		return CheckRaces
+	case vm.Divergence:
+		return CheckBarriers
+	case vm.Uninitialized:
+		return CheckUninitialized
+	case vm.BudgetExceeded:
+		return CheckEndless
+	default:
+		return CheckBounds
+	}
+}
+
+// A printer passes on what one launch prints, up to the size of the device's
+// printf buffer.
+type printer struct {
+	backend     *Backend
+	kernel      string
+	used, limit int
+}
+
+func (p *printer) start(c *command) {
+	p.kernel, p.used, p.limit = c.Kernel, 0, c.queue.device.info.PrintfBufferSize
+}
+
+func (p *printer) Write(text []byte) (int, error) {
+	if p.limit > 0 && p.used > p.limit {
+		return len(text), nil
+	}
+	p.backend.printing.Lock()
+	defer p.backend.printing.Unlock()
+	out := p.backend.options.Printf
+	if p.used += len(text); p.limit > 0 && p.used > p.limit {
+		_, err := fmt.Fprintf(out, "mock: kernel %q filled the printf buffer of %d bytes; the rest is dropped\n",
+			p.kernel, p.limit)
+		return len(text), err
+	}
+	return out.Write(text)
+}

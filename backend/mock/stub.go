@@ -1,0 +1,125 @@
+package mock
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"unsafe"
+
+	"github.com/kiln/kiln/compute/driver"
+)
+
+// Stub is a kernel written in Go. It is called once for a whole launch, when the
+// launch runs. The source still declares the kernel, whose body may be empty, so
+// that its arguments are checked as usual.
+//
+// An error or a panic becomes a [Fault]. A stub runs on a goroutine of its own.
+// It must not use the context that runs it, nor keep the call or its slices.
+type Stub func(*Call) error
+
+// Call is one launch of a [Stub]. [Slice] and [Value] give its arguments.
+type Call struct {
+	// Kernel is the kernel's name, and Label that of the launch.
+	Kernel, Label string
+	// Dims is 1, 2 or 3. Past it, Global and Local are 1 and Offset is 0.
+	Dims                  int
+	Global, Local, Offset [3]int
+
+	args []argument
+}
+
+// A misuse is the panic of [Slice] and [Value], which needs no stack trace.
+type misuse struct{ error }
+
+// Slice returns the memory of argument i, a buffer or an image with its rows
+// packed, as the whole elements that fit in it. Changing them changes the
+// device's memory. A null pointer gives nil. If the argument is of another kind,
+// or T holds a pointer, the launch ends with a [Fault].
+func Slice[T any](c *Call, i int) []T {
+	arg, size := argumentFor[T](c, i)
+	if arg.kind != driver.ArgBuffer && arg.kind != driver.ArgImage {
+		panic(misuse{fmt.Errorf("mock.Slice: argument %d is not a buffer or an image", i)})
+	}
+	if arg.memory == nil {
+		return nil
+	}
+	buffer := arg.memory.buffer()
+	data := buffer.Bytes()
+	if len(data) < size {
+		return []T{}
+	}
+	if !buffer.ReadOnly {
+		buffer.MarkInitialized(0, len(data))
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), len(data)/size)
+}
+
+// Value returns argument i, which was passed by value. If it was not, or T has
+// another size or holds a pointer, the launch ends with a [Fault].
+func Value[T any](c *Call, i int) T {
+	arg, size := argumentFor[T](c, i)
+	if arg.kind != driver.ArgValue {
+		panic(misuse{fmt.Errorf("mock.Value: argument %d is not passed by value", i)})
+	}
+	var value T
+	if size != len(arg.bytes) {
+		panic(misuse{fmt.Errorf("mock.Value: argument %d has %d bytes, but %T has %d", i, len(arg.bytes), value, size)})
+	}
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(&value)), size), arg.bytes)
+	return value
+}
+
+// argumentFor returns argument i and the size of T.
+func argumentFor[T any](c *Call, i int) (*argument, int) {
+	if i < 0 || i >= len(c.args) {
+		panic(misuse{fmt.Errorf("there is no argument %d: the kernel has %d", i, len(c.args))})
+	}
+	t := reflect.TypeFor[T]()
+	if t.Size() == 0 || !isPlain(t) {
+		panic(misuse{fmt.Errorf("argument %d cannot be seen as %v: use numbers, or arrays and structs of them", i, t)})
+	}
+	return &c.args[i], int(t.Size())
+}
+
+func isPlain(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return isPlain(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if !isPlain(t.Field(i).Type) {
+				return false
+			}
+		}
+		return true
+	default:
+		return t.Kind() <= reflect.Complex128
+	}
+}
+
+// runStub runs a launch's stub. The goroutine contains a panic, and also the
+// runtime.Goexit of a failed assertion.
+func runStub(c *command) error {
+	call := &Call{Kernel: c.Kernel, Label: c.Label, Dims: c.dims, Offset: c.Offset, args: c.args}
+	call.Global, call.Local = padded(c.Global), padded(c.Local)
+	result := make(chan error)
+	go func() {
+		err := errors.New("it ended its goroutine without returning")
+		defer func() {
+			switch reason := recover().(type) {
+			case nil:
+			case misuse:
+				err = reason.error
+			default:
+				err = fmt.Errorf("panic: %v\n%s", reason, debug.Stack())
+			}
+			result <- err
+		}()
+		err = c.kernel.stub(call)
+	}()
+	if err := <-result; err != nil {
+		return &Fault{Kernel: c.Kernel, Label: c.Label, cause: err, message: fmt.Sprintf("stub of kernel %q: %v", c.Kernel, err)}
+	}
+	return nil
+}
