@@ -27,8 +27,15 @@ var frames = sync.Pool{New: func() any { return new(frame) }}
 
 func (f Func) call(args ...uintptr) uintptr {
 	words := frames.Get().(*frame)
-	result, _, _ := purego.SyscallN(uintptr(f), words[:copy(words[:], args)]...)
+	result := f.CallWords(words[:copy(words[:], args)])
 	frames.Put(words)
+	return result
+}
+
+// CallWords calls f with arguments that the caller keeps in a heap array of its
+// own. The caller also keeps what they point to on the heap and alive.
+func (f Func) CallWords(args []uintptr) uintptr {
+	result, _, _ := purego.SyscallN(uintptr(f), args...)
 	return result
 }
 

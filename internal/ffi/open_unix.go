@@ -9,3 +9,7 @@ func open(name string) (uintptr, error) {
 }
 
 func lookup(handle uintptr, name string) (uintptr, error) { return purego.Dlsym(handle, name) }
+
+// Process stands for the libraries that the program started with, the C library
+// among them.
+func Process() Library { return Library{Name: "the process", Handle: purego.RTLD_DEFAULT} }

@@ -1,0 +1,103 @@
+package opencl
+
+import (
+	"context"
+	"time"
+
+	"github.com/kiln/kiln/backend/opencl/internal/cl"
+	"github.com/kiln/kiln/compute/driver"
+)
+
+func (c *clContext) NewUserEvent() (driver.Event, error) {
+	call := cl.Begin()
+	defer call.End()
+	id, err := call.Create(&c.api.CreateUserEvent, c.id)
+	if err == nil && c.gates != nil {
+		c.gates.add(driver.Event(id))
+	}
+	return driver.Event(id), c.explain(err)
+}
+
+func (c *clContext) SetUserEvent(e driver.Event, ok bool) error {
+	status := cl.Code(cl.Complete)
+	if !ok {
+		status = cl.ExecStatusErrorForEventsInWaitList
+		c.aborted.Store(true)
+	}
+	err := run(&c.api.SetUserEventStatus, uintptr(e), uintptr(status))
+	if c.gates != nil {
+		c.gates.open(e)
+	}
+	return c.explain(err)
+}
+
+func (c *clContext) Poll(e driver.Event) (driver.Status, error) {
+	word, err := c.api.GetEventInfo.Of(uintptr(e)).Word(cl.EventCommandExecutionStatus, cl.IntSize)
+	switch status := int32(word); {
+	case err != nil:
+		return driver.Complete, c.explain(err)
+	case status < 0:
+		return driver.Complete, c.commandError(cl.Code(status))
+	case status == cl.Complete:
+		return driver.Complete, nil
+	case status == cl.Running:
+		return driver.Running, nil
+	case status == cl.Submitted:
+		return driver.Submitted, nil
+	default:
+		return driver.Queued, nil
+	}
+}
+
+// waitsNatively reports whether to leave a wait to the driver. Those for CPUs
+// sleep until the work is done, and polling would take a core from it.
+func (c *clContext) waitsNatively(ctx context.Context) bool {
+	return c.onCPU && c.gates == nil && ctx.Done() == nil
+}
+
+// blockOn waits in the driver, and leaves the outcome to Poll.
+func (c *clContext) blockOn(e driver.Event) {
+	call := cl.Begin()
+	defer call.End()
+	call.Raw(&c.api.WaitForEvents, 1, call.Words(uintptr(e)))
+}
+
+func (c *clContext) Wait(ctx context.Context, e driver.Event) error {
+	pace := newPacer(c.onCPU)
+	for {
+		if status, err := c.Poll(e); status == driver.Complete {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if c.waitsNatively(ctx) || c.gates != nil && !c.gates.blocked(e) {
+			c.blockOn(e)
+			if status, err := c.Poll(e); status == driver.Complete {
+				return err
+			}
+		}
+		pace.pause()
+	}
+}
+
+func (c *clContext) Times(e driver.Event) (driver.Times, error) {
+	var times [4]time.Duration
+	for i, key := range [...]uint32{
+		cl.ProfilingCommandQueued, cl.ProfilingCommandSubmit, cl.ProfilingCommandStart, cl.ProfilingCommandEnd,
+	} {
+		word, err := c.api.GetEventProfilingInfo.Of(uintptr(e)).Word(key, cl.WordSize)
+		if err != nil {
+			return driver.Times{}, c.explain(err)
+		}
+		times[i] = time.Duration(word)
+	}
+	return driver.Times{Queued: times[0], Submitted: times[1], Start: times[2], End: times[3]}, nil
+}
+
+func (c *clContext) ReleaseEvent(e driver.Event) {
+	if c.gates != nil {
+		c.gates.forget(e)
+	}
+	cl.Release(&c.api.ReleaseEvent, uintptr(e))
+}

@@ -1,0 +1,153 @@
+package opencl
+
+import (
+	"context"
+
+	"github.com/kiln/kiln/backend/opencl/internal/cl"
+	"github.com/kiln/kiln/compute/driver"
+)
+
+const nonBlocking = 0
+
+type queue struct {
+	api        *cl.API
+	context    *clContext
+	id         uintptr
+	outOfOrder bool
+	// call holds the arguments of the command being queued.
+	call *cl.Call
+}
+
+func bitIf(set bool, bit uintptr) uintptr {
+	if set {
+		return bit
+	}
+	return 0
+}
+
+func (c *clContext) NewQueue(d driver.Device, desc driver.QueueDesc) (driver.Queue, error) {
+	q, err := c.newQueue(as[*device](d), desc)
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	return q, nil
+}
+
+func (c *clContext) newQueue(d *device, desc driver.QueueDesc) (*queue, error) {
+	call := cl.NewCall()
+	id, err := call.Create(&c.api.CreateCommandQueue, c.id, d.id,
+		bitIf(desc.OutOfOrder, cl.QueueOutOfOrderExecModeEnable)|bitIf(desc.Profiling, cl.QueueProfilingEnable))
+	if err != nil {
+		return nil, err
+	}
+	return &queue{api: c.api, context: c, id: id, outOfOrder: desc.OutOfOrder, call: call}, nil
+}
+
+// enqueue calls p with args, the wait list and the event. Addresses in args
+// come from q.call.
+func (q *queue) enqueue(p *cl.Proc, o driver.Order, args ...uintptr) (driver.Event, error) {
+	if g := q.context.gates; g != nil {
+		g.Lock()
+		defer g.Unlock()
+	}
+	event, err := cl.Enqueue(q.call, p, o.Wait, o.Event, args...)
+	return event, q.queued(p, o, event, err)
+}
+
+// enqueueMap is enqueue for the commands that return an address.
+func (q *queue) enqueueMap(p *cl.Proc, o driver.Order, args ...uintptr) (uintptr, driver.Event, error) {
+	if g := q.context.gates; g != nil {
+		g.Lock()
+		defer g.Unlock()
+	}
+	address, event, err := cl.EnqueueMap(q.call, p, o.Wait, o.Event, args...)
+	return address, event, q.queued(p, o, event, err)
+}
+
+func (q *queue) queued(p *cl.Proc, o driver.Order, event driver.Event, err error) error {
+	if g := q.context.gates; g != nil && err == nil {
+		g.note(q, p, o.Wait, event)
+	}
+	return q.context.explain(err)
+}
+
+func (q *queue) Launch(l *driver.Launch, o driver.Order) (driver.Event, error) {
+	k, call := as[*kernel](l.Kernel), q.call
+	for i := range l.Args {
+		if arg := &l.Args[i]; arg.Changed {
+			if err := k.set(call, i, arg); err != nil {
+				return 0, q.context.explain(err)
+			}
+		}
+	}
+	var offset, local uintptr
+	if l.Offset != [3]int{} {
+		offset = call.Sizes(l.Offset)
+	}
+	if l.Local[0] != 0 {
+		local = call.Sizes(l.Local)
+	}
+	event, err := q.enqueue(&q.api.EnqueueNDRangeKernel, o,
+		q.id, k.id, uintptr(l.Dims), offset, call.Sizes(l.Global), local)
+	if err != nil {
+		return 0, launchError(err)
+	}
+	return event, nil
+}
+
+// launchError names what a working device has run out of.
+func launchError(err error) error {
+	e := failure(err)
+	if cl.Code(e.Code) == cl.OutOfResources && !e.Is(driver.ErrDeviceLost) {
+		e.Kind = driver.ErrLimit
+		e.Detail = "the kernel needs more registers or local memory than the device has; try a smaller work-group"
+	}
+	return e
+}
+
+func (q *queue) Marker(o driver.Order) (driver.Event, error) {
+	return q.enqueue(&q.api.EnqueueMarkerWithWaitList, o, q.id)
+}
+
+func (q *queue) Barrier(o driver.Order) (driver.Event, error) {
+	return q.enqueue(&q.api.EnqueueBarrierWithWaitList, o, q.id)
+}
+
+func (q *queue) Flush() error {
+	if g := q.context.gates; g != nil {
+		return g.flush(q)
+	}
+	return q.flush()
+}
+
+func (q *queue) flush() error { return q.context.explain(run(&q.api.Flush, q.id)) }
+
+func (q *queue) Finish(ctx context.Context) error {
+	c := q.context
+	if c.waitsNatively(ctx) {
+		return c.explain(run(&q.api.Finish, q.id))
+	}
+	shared := *q // Finish may run beside a command.
+	shared.call = cl.Begin()
+	marker, err := shared.Marker(driver.Order{Event: true})
+	shared.call.End()
+	if err != nil {
+		return err
+	}
+	defer c.ReleaseEvent(marker)
+	if err := q.Flush(); err != nil {
+		return err
+	}
+	// An aborted command is reported by its own event, and the queue goes on.
+	if err := c.Wait(ctx, marker); err != nil && !failure(err).Is(driver.ErrAborted) {
+		return err
+	}
+	return nil
+}
+
+func (q *queue) Release() {
+	if g := q.context.gates; g != nil && g.postponeRelease(q) {
+		return
+	}
+	cl.Release(&q.api.ReleaseCommandQueue, q.id)
+}
