@@ -11,7 +11,7 @@ func erfSeries(x float64) float64 {
 	z := float64(x * x)
 	tail := polynomial(z, -k/3, k/(5*2), -k/(7*fact3), k/(9*fact4), -k/(11*fact5), k/(13*fact6),
 		-k/(15*fact7), k/(17*fact8), -k/(19*fact9), k/(21*fact10), -k/(23*fact11), k/(25*fact12))
-	return x * (k + float64(tail*z))
+	return float64(x * (k + float64(tail*z)))
 }
 
 // gaussWeights holds e^(-t²) for t = 1/2, 1, 3/2 and so on.
