@@ -3,6 +3,7 @@ package opencl
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/kiln/kiln/backend/opencl/internal/cl"
@@ -24,8 +25,10 @@ type clContext struct {
 	onCPU bool
 	// gates is not nil if the driver runs commands inside clFlush.
 	gates *gates
-	// aborted is set once a user event has failed.
-	aborted atomic.Bool
+	// aborted is set once a user event has failed. Aborting is held to fail one,
+	// and shared to queue a command.
+	aborted  atomic.Bool
+	aborting sync.RWMutex
 }
 
 // newContext opens devices. Extra holds pairs of context properties besides the

@@ -22,6 +22,8 @@ func (c *clContext) SetUserEvent(e driver.Event, ok bool) error {
 	status := cl.Code(cl.Complete)
 	if !ok {
 		status = cl.ExecStatusErrorForEventsInWaitList
+		c.aborting.Lock()
+		defer c.aborting.Unlock()
 		c.aborted.Store(true)
 	}
 	err := run(&c.api.SetUserEventStatus, uintptr(e), uintptr(status))

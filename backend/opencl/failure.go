@@ -9,7 +9,7 @@ const (
 	canarySize = 4
 
 	lostAdvice = "the device has stopped working, as it does when a kernel reaches outside its buffers " +
-		"or runs too long; close the context and open another, and try the kernel on the mock backend"
+		"or runs too long; the mock backend finds such bugs, and some drivers recover only in a new process"
 )
 
 // explain settles the kind of an error from a call on this context.
@@ -21,28 +21,33 @@ func (c *clContext) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	if e := failure(err); cl.Code(e.Code).MayMeanLoss() && c.touchCanary() != nil {
-		e.Kind, e.Detail = driver.ErrDeviceLost, lostAdvice+": "+e.Detail
-		return e
+	e := failure(err)
+	suspect := cl.Code(e.Code).MayMeanLoss() || e.Is(driver.ErrAborted) && !c.aborted.Load()
+	if e.Is(driver.ErrDeviceLost) || suspect && c.touchCanary() != nil {
+		e.Kind, e.Detail = driver.ErrDeviceLost, lostAdvice
 	}
-	return err
+	return e
 }
 
 // commandError explains the negative status of an event.
 func (c *clContext) commandError(status cl.Code) error {
-	e := failure(cl.Check("the command failed", status))
 	if c.aborted.Load() && status.MayMeanAbort() {
-		e.Kind, e.Detail = driver.ErrAborted, "an event that the command waited for has failed"
-	} else if !status.MayMeanLoss() && status != cl.MemObjectAllocationFailure {
-		e.Kind = nil // Drivers use any negative number here.
+		return cl.Check("an event that the command waited for has failed", cl.ExecStatusErrorForEventsInWaitList)
 	}
-	if e.Kind != driver.ErrAborted && c.touchCanary() != nil { //nolint:errorlint // a kind, not a chain
+	e := failure(cl.Check("the command failed", status))
+	if status.MayMeanAbort() {
+		e.Kind = nil // With no failed user event, these say no more than that.
+	}
+	if e.Is(driver.ErrDeviceLost) || c.touchCanary() != nil {
 		e.Kind, e.Detail = driver.ErrDeviceLost, lostAdvice
 	}
 	return e
 }
 
 func (c *clContext) touchCanary() error {
+	if c.canary == 0 {
+		return nil // The context is still being made.
+	}
 	call := cl.Begin()
 	defer call.End()
 	const blocking = 1

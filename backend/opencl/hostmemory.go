@@ -31,38 +31,54 @@ func pages(size int) []byte {
 	return block[skip : skip+size : skip+size]
 }
 
-// mappedMemory is a buffer in page-locked memory that stays mapped.
-type mappedMemory struct {
+// lockedMemory is Go memory that the driver has page-locked as the store of a
+// buffer, which stays mapped. A slice that outlives it is ordinary memory again,
+// where one of the driver's own memory would crash.
+type lockedMemory struct {
 	context *clContext
+	data    []byte
+	pinner  *runtime.Pinner
 	buffer  driver.Memory
 	mapped  driver.Host
 }
 
 func (c *clContext) NewHostMemory(size int) (driver.HostMemory, error) {
+	data := pages(size)
 	if !c.discrete() {
-		return plainMemory(pages(size)), nil
+		return plainMemory(data), nil
 	}
-	buffer, err := c.createBuffer(cl.MemReadWrite|cl.MemAllocHostPtr, size, nil)
-	if err != nil {
-		return nil, c.explain(err)
-	}
-	m := &mappedMemory{context: c, buffer: buffer}
-	if _, err = c.initialize(buffer, nil, func(q *queue, o driver.Order) (event driver.Event, err error) {
-		m.mapped, event, err = q.MapBuffer(buffer, 0, size, driver.MapDiscard, o)
-		return event, err
-	}); err != nil {
+	m := &lockedMemory{context: c, data: data, pinner: pin(data)}
+	c.platform.locked.Store(m, nil)
+	if err := m.lock(); err != nil {
+		m.Release()
 		return nil, err
 	}
-	clear(m.mapped.Data)
 	return m, nil
 }
 
-func (m *mappedMemory) Bytes() []byte { return m.mapped.Data }
-
-func (m *mappedMemory) Release() {
-	// If the device is lost, the buffer still has to go.
-	_ = m.context.privately(func(q *queue, o driver.Order) (driver.Event, error) {
-		return q.Unmap(m.buffer, m.mapped, o)
+func (m *lockedMemory) lock() (err error) {
+	c, size := m.context, len(m.data)
+	if m.buffer, err = c.createBuffer(cl.MemReadWrite|cl.MemUseHostPtr, size, m.data); err != nil {
+		return c.explain(err)
+	}
+	return c.privately(func(q *queue, o driver.Order) (event driver.Event, err error) {
+		m.mapped, event, err = q.MapBuffer(m.buffer, 0, size, driver.MapReadWrite, o)
+		return event, err
 	})
-	m.context.ReleaseMemory(m.buffer)
+}
+
+func (m *lockedMemory) Bytes() []byte { return m.data }
+
+func (m *lockedMemory) Release() {
+	if m.mapped.Data != nil {
+		// If the device is lost, the buffer still has to go.
+		_ = m.context.privately(func(q *queue, o driver.Order) (driver.Event, error) {
+			return q.Unmap(m.buffer, m.mapped, o)
+		})
+	}
+	if m.buffer != 0 {
+		m.context.ReleaseMemory(m.buffer)
+	}
+	m.pinner.Unpin()
+	m.context.platform.locked.Delete(m)
 }

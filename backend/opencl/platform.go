@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kiln/kiln/backend/opencl/internal/cl"
 	"github.com/kiln/kiln/compute/driver"
@@ -15,6 +16,9 @@ type platform struct {
 	id      uintptr
 	info    driver.PlatformInfo
 	devices []*device
+	// locked keeps every *lockedMemory from the collector while the driver has it,
+	// even if its context is dropped without being closed.
+	locked sync.Map
 }
 
 type device struct {

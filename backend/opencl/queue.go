@@ -45,30 +45,53 @@ func (c *clContext) newQueue(d *device, desc driver.QueueDesc) (*queue, error) {
 
 // enqueue calls p with args, the wait list and the event. Addresses in args
 // come from q.call.
-func (q *queue) enqueue(p *cl.Proc, o driver.Order, args ...uintptr) (driver.Event, error) {
-	if g := q.context.gates; g != nil {
-		g.Lock()
-		defer g.Unlock()
+func (q *queue) enqueue(p *cl.Proc, o driver.Order, args ...uintptr) (event driver.Event, err error) {
+	if err = q.begin(o); err == nil {
+		event, err = cl.Enqueue(q.call, p, o.Wait, o.Event, args...)
 	}
-	event, err := cl.Enqueue(q.call, p, o.Wait, o.Event, args...)
-	return event, q.queued(p, o, event, err)
+	return event, q.end(p, o, event, err)
 }
 
 // enqueueMap is enqueue for the commands that return an address.
-func (q *queue) enqueueMap(p *cl.Proc, o driver.Order, args ...uintptr) (uintptr, driver.Event, error) {
-	if g := q.context.gates; g != nil {
-		g.Lock()
-		defer g.Unlock()
+func (q *queue) enqueueMap(
+	p *cl.Proc, o driver.Order, args ...uintptr,
+) (address uintptr, event driver.Event, err error) {
+	if err = q.begin(o); err == nil {
+		address, event, err = cl.EnqueueMap(q.call, p, o.Wait, o.Event, args...)
 	}
-	address, event, err := cl.EnqueueMap(q.call, p, o.Wait, o.Event, args...)
-	return address, event, q.queued(p, o, event, err)
+	return address, event, q.end(p, o, event, err)
 }
 
-func (q *queue) queued(p *cl.Proc, o driver.Order, event driver.Event, err error) error {
-	if g := q.context.gates; g != nil && err == nil {
-		g.note(q, p, o.Wait, event)
+// begin takes the locks that end gives back. It refuses a command that would
+// wait for a failed event, on which PoCL would stop the queue for good.
+func (q *queue) begin(o driver.Order) error {
+	c := q.context
+	c.aborting.RLock()
+	if c.gates != nil {
+		c.gates.Lock()
 	}
-	return q.context.explain(err)
+	if !c.aborted.Load() {
+		return nil
+	}
+	for _, e := range o.Wait {
+		if _, err := c.Poll(e); err != nil {
+			q.call.Reset()
+			return err
+		}
+	}
+	return nil
+}
+
+func (q *queue) end(p *cl.Proc, o driver.Order, event driver.Event, err error) error {
+	c := q.context
+	if c.gates != nil {
+		if err == nil {
+			c.gates.note(q, p, o.Wait, event)
+		}
+		c.gates.Unlock()
+	}
+	c.aborting.RUnlock()
+	return c.explain(err)
 }
 
 func (q *queue) Launch(l *driver.Launch, o driver.Order) (driver.Event, error) {

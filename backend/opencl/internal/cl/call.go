@@ -164,9 +164,14 @@ func (c *Call) invoke(p *Proc) uintptr {
 	} else {
 		c.result = p.fn.CallWords(c.args)
 	}
+	c.Reset()
+	return c.result
+}
+
+// Reset lets go of the arguments of a call that will not be made after all.
+func (c *Call) Reset() {
 	clear(c.refs)
 	c.refs, c.words = c.refs[:0], c.words[:0]
-	return c.result
 }
 
 // OnOneThread makes all later calls through a run in turn on one thread, which

@@ -113,6 +113,7 @@ const (
 	MemReadWrite             = 1 << 0
 	MemWriteOnly             = 1 << 1
 	MemReadOnly              = 1 << 2
+	MemUseHostPtr            = 1 << 3
 	MemAllocHostPtr          = 1 << 4
 	MemCopyHostPtr           = 1 << 5
 	MemObjectImage2D         = 0x10F1

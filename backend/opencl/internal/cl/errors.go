@@ -53,7 +53,7 @@ func (c Code) String() string {
 func (c Code) MayMeanLoss() bool {
 	switch c {
 	case DeviceNotAvailable, MemObjectAllocationFailure, OutOfResources, OutOfHostMemory, MapFailure,
-		ExecStatusErrorForEventsInWaitList, InvalidContext, InvalidCommandQueue:
+		InvalidContext, InvalidCommandQueue:
 		return true
 	default:
 		_, known := codes[c]
