@@ -53,7 +53,7 @@ func newSession(b *Backend, devices []*device) *session {
 	return s
 }
 
-func (s *session) Traits() driver.Traits { return driver.Traits{} }
+func (s *session) Traits() driver.Traits { return driver.Traits{WaitFlushes: true} }
 
 func (s *session) Release() {
 	if coverage := s.options.Coverage; coverage != nil {
