@@ -99,7 +99,8 @@ type Context interface {
 	Poll(Event) (Status, error)
 	// Wait blocks, without keeping a core busy, until the event is complete and
 	// returns its failure, or until ctx ends and returns ctx.Err(). All queues
-	// that the event depends on have been flushed. It must not allocate.
+	// that the event depends on have been flushed, but see [Traits]. It must not
+	// allocate.
 	Wait(ctx context.Context, e Event) error
 	// Times reads the clocks of a complete command from a profiling queue.
 	Times(Event) (Times, error)
@@ -108,13 +109,17 @@ type Context interface {
 	Release()
 }
 
-// Traits say which of package compute's optimisations pay on a context.
+// Traits tell package compute how best to drive a context.
 type Traits struct {
 	// CacheBinaries is set if loading a binary is faster than compiling.
 	CacheBinaries bool
 	// StageTransfers is set if transfers from [HostMemory] are much faster than
 	// those from ordinary memory.
 	StageTransfers bool
+	// WaitFlushes is set if [Context.Wait] and [Queue.Finish] flush whatever they
+	// depend on by themselves. Flush is then left out on the way to a wait, so it
+	// may block.
+	WaitFlushes bool
 }
 
 // HostMemory is page-locked memory. It is released only when no transfer uses

@@ -12,6 +12,9 @@ type PlatformInfo struct {
 	Profile    string
 	Version    Version
 	Extensions []string
+	// Simulated is set for a platform that stands in for hardware, such as the
+	// mock's. A KILN_DEVICE that names none of its devices is no error.
+	Simulated bool
 }
 
 // HasExtension reports whether the platform lists the extension.

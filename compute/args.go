@@ -1,0 +1,275 @@
+package compute
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/clc"
+)
+
+// LocalArg is the argument for a local pointer.
+type LocalArg struct {
+	bytes   int
+	perItem bool
+}
+
+// Local gives each work-group that many bytes of local memory.
+func Local(bytes int) LocalArg { return LocalArg{bytes: bytes} }
+
+// LocalPerItem gives each work-group that many bytes for each of its items. The
+// launch needs a known group size.
+func LocalPerItem(bytes int) LocalArg { return LocalArg{bytes, true} }
+
+// RawArg is a by-value argument as bytes.
+type RawArg struct{ data []byte }
+
+// Raw passes b as the bytes of a value. Only its size is checked.
+func Raw(b []byte) RawArg { return RawArg{b} }
+
+// A class is the sort of argument that a parameter takes.
+type class uint8
+
+const (
+	anyClass class = iota // nothing is known
+	valueClass
+	bufferClass
+	localClass
+	imageClass
+	samplerClass
+	// opaqueClass is an unknown type that is passed by value, as samplers are too.
+	opaqueClass
+)
+
+func (p *parameter) classify() class {
+	switch {
+	case p.Type == "":
+		return anyClass
+	case p.Image:
+		return imageClass
+	case p.Space == SpaceLocal:
+		return localClass
+	case p.Space != SpacePrivate:
+		return bufferClass
+	case p.layout == nil:
+		return opaqueClass
+	case p.layout.Kind == clc.Sampler:
+		return samplerClass
+	}
+	return valueClass
+}
+
+// A slot is a parameter of a kernel with its current argument. It is guarded by
+// the kernel's lock.
+//
+// Nothing here may store, print or call a method of an argument: that would move
+// all arguments of all launches to the heap. Types and copies are harmless.
+type slot struct {
+	parameter
+	class class
+	arg   *driver.Arg
+	// accepted is the last Go type that fitted, of a value or of an array's
+	// elements, and conversion is what such a value needs.
+	accepted   reflect.Type
+	conversion conversion
+	// serial identifies the object in arg, which is held during a launch.
+	serial uint64
+	held   *object
+}
+
+// problem is an error that the launch completes with the argument's place.
+func problem(kind error, format string, args ...any) *Error {
+	return site{}.errorf(kind, format, args...)
+}
+
+func asProblem(err error) *Error {
+	if err == nil {
+		return nil
+	}
+	var e *Error
+	errors.As(err, &e)
+	return e
+}
+
+// describe names what an argument is, for an error.
+func describe(v any) string {
+	if v == nil {
+		return "nil"
+	}
+	if m := bufferOf(v).memory; m != nil {
+		return m.String()
+	}
+	if m := imageOf(v); m != nil {
+		return m.String()
+	}
+	if s := unseal(v, Sampler.asSampler); s != nil {
+		return s.String()
+	}
+	if _, ok := v.(MirrorArg); ok {
+		return "a mirrored slice, which only Call takes"
+	}
+	return reflect.TypeOf(v).String()
+}
+
+func (s *slot) bind(b *binding, v any) *Error {
+	c := s.class
+	if c == anyClass || c == opaqueClass {
+		c = guessClass(c, v)
+	}
+	switch c { //nolint:exhaustive // guessClass has replaced the others.
+	case bufferClass:
+		return s.bindBuffer(b, v)
+	case localClass:
+		return s.bindLocal(b, v)
+	case imageClass:
+		return s.bindImage(b, v)
+	case samplerClass:
+		return s.bindSampler(b, v)
+	}
+	failure := s.bindValue(v)
+	b.valueBytes += len(s.arg.Bytes)
+	return failure
+}
+
+// guessClass lets the argument decide what is not known of its parameter.
+func guessClass(c class, v any) class {
+	_, local := v.(LocalArg)
+	switch {
+	case unseal(v, Sampler.asSampler) != nil:
+		return samplerClass
+	case c == opaqueClass:
+	case local:
+		return localClass
+	case v == nil || bufferOf(v).memory != nil:
+		return bufferClass
+	case imageOf(v) != nil:
+		return imageClass
+	}
+	return valueClass
+}
+
+// set makes an object, or none, the argument.
+func (s *slot) set(kind driver.ArgKind, o *object) {
+	var serial uint64
+	if s.held = o; o != nil {
+		serial = o.serial
+	}
+	s.arg.Changed = s.arg.Changed || s.arg.Kind != kind || s.serial != serial
+	s.arg.Kind, s.serial = kind, serial
+}
+
+// setMemory holds m, and makes it the argument.
+func (s *slot) setMemory(b *binding, kind driver.ArgKind, m *memory) *Error {
+	if err := m.use(b.at, b.q.obj.ctx); err != nil {
+		return asProblem(err)
+	}
+	s.set(kind, &m.object)
+	s.arg.Memory = m.handle
+	return asProblem(m.checkUse(b.at, b.q, onDevice))
+}
+
+func (s *slot) bindBuffer(b *binding, v any) *Error {
+	device := b.q.info
+	b.valueBytes += device.AddressBits / 8
+	if v == nil {
+		s.set(driver.ArgBuffer, nil)
+		s.arg.Memory = 0
+		return nil
+	}
+	ref := bufferOf(v)
+	if ref.memory == nil {
+		return notABuffer(v)
+	}
+	if failure := s.setMemory(b, driver.ArgBuffer, ref.memory); failure != nil {
+		return failure
+	}
+	if ref.elem != nil && ref.elem != s.accepted && s.layout != nil {
+		if reason := pointeeMismatch(ref.elem, s.layout); reason != "" {
+			return problem(ErrArgument, "%v %s", ref.memory, reason)
+		}
+		s.accepted = ref.elem
+	}
+	if s.Space == SpaceConstant {
+		b.constants++
+		if int64(ref.size) > device.MaxConstantBuffer && device.MaxConstantBuffer > 0 {
+			return problem(ErrLimit, "%v has %d bytes, but constant memory holds %d; declare the parameter global const",
+				ref.memory, ref.size, device.MaxConstantBuffer)
+		}
+	}
+	return nil
+}
+
+func notABuffer(v any) *Error {
+	switch t := reflect.TypeOf(v); {
+	case t.Implements(reflect.TypeFor[Buffer]()):
+		return problem(ErrArgument, "got a nil or zero %v; check the error of the call that made it, "+
+			"or pass a plain nil for a null pointer", t)
+	case t.Kind() == reflect.Slice:
+		return problem(ErrArgument, "got %v, but a kernel cannot reach Go memory; "+
+			"upload it with ArrayOf, or pass In(slice) to Queue.Call", t)
+	}
+	return problem(ErrArgument, "got %s; pass a Buffer or an *Array", describe(v))
+}
+
+func (s *slot) bindLocal(b *binding, v any) *Error {
+	local, ok := v.(LocalArg)
+	if !ok {
+		return problem(ErrArgument, "got %s; pass compute.Local(bytes)", describe(v))
+	}
+	size := local.bytes
+	if size <= 0 {
+		return problem(ErrArgument, "got %d bytes of local memory; ask for at least 1", size)
+	}
+	if local.perItem && b.launch.Dims > 0 {
+		if size = product(size, product(b.launch.Local[:]...)); size == 0 {
+			return problem(ErrArgument, "LocalPerItem needs the group size; set Range.Local")
+		}
+	}
+	b.localBytes = sum(b.localBytes, size)
+	s.set(driver.ArgLocal, nil)
+	s.arg.Changed = s.arg.Changed || s.arg.Size != size
+	s.arg.Size = size
+	return nil
+}
+
+// imageTypes names the parameter type for each kind of image.
+var imageTypes = [...]string{
+	Image1D: "image1d_t", Image1DBuffer: "image1d_buffer_t", Image1DArray: "image1d_array_t",
+	Image2D: "image2d_t", Image2DArray: "image2d_array_t", Image3D: "image3d_t",
+}
+
+func (s *slot) bindImage(b *binding, v any) *Error {
+	m := imageOf(v)
+	if m == nil {
+		return problem(ErrArgument, "got %s; pass an Image", describe(v))
+	}
+	if failure := s.setMemory(b, driver.ArgImage, m); failure != nil {
+		return failure
+	}
+	if want := imageTypes[m.image.kind]; s.layout != nil && s.layout.Name != want {
+		return problem(ErrArgument, "%v is a %v image; pass one of the parameter's kind, or declare it %s", m, m.image.kind, want)
+	}
+	if s.class == imageClass && m.access != ReadWrite && m.access != s.Access {
+		return problem(ErrArgument, "%v is %v, but the parameter is %v; make the image ReadWrite", m, m.access, s.Access)
+	}
+	if s.Access == WriteOnly {
+		b.writeImages++
+	} else {
+		b.readImages++
+	}
+	return nil
+}
+
+func (s *slot) bindSampler(b *binding, v any) *Error {
+	smp := unseal(v, Sampler.asSampler)
+	if smp == nil {
+		return problem(ErrArgument, "got %s; pass a Sampler", describe(v))
+	}
+	if err := smp.use(b.at, b.q.obj.ctx); err != nil {
+		return asProblem(err)
+	}
+	b.samplers++
+	s.set(driver.ArgSampler, &smp.object)
+	s.arg.Sampler = smp.handle
+	return nil
+}

@@ -1,0 +1,79 @@
+package compute
+
+// A role is how a command touches memory.
+type role uint8
+
+const (
+	hostReads role = 1 << iota
+	hostWrites
+	mapping
+	onDevice role = 0
+)
+
+// borrow holds m, which may be nil, for a command on q. The caller drops it.
+func (q *Queue) borrow(at site, what string, m *memory, r role) error {
+	if err := q.check(at); err != nil {
+		return err
+	}
+	if m == nil {
+		return at.missing(what)
+	}
+	if err := m.use(at, q.obj.ctx); err != nil {
+		return err
+	}
+	if err := m.checkUse(at, q, r); err != nil {
+		m.drop()
+		return err
+	}
+	return nil
+}
+
+func (m *memory) checkUse(at site, q *Queue, r role) error {
+	if s := m.root.share; s != nil {
+		if on := s.queue.Load(); on == nil {
+			return at.errorf(ErrArgument, "%v is shared with OpenGL; use it inside Use, and list it there", m)
+		} else if on != q {
+			return at.errorf(ErrArgument, "%v is shared with OpenGL, and Use has it on another queue; use that one", m)
+		}
+	}
+	if r&mapping == 0 && (m.writeMaps.Load() > 0 || m.root.writeMaps.Load() > 0) {
+		return at.errorf(ErrArgument, "%v is mapped for writing; use it after the mapping's function returns", m)
+	}
+	if r != onDevice && !m.hostAccess.allows(r&hostReads != 0, r&hostWrites != 0) {
+		return at.errorf(ErrArgument, "%v was made with %v; make it with HostReadWrite, or copy through another",
+			m, m.hostAccess)
+	}
+	return nil
+}
+
+// borrowBytes borrows a buffer of which size bytes at off will be touched.
+func (q *Queue) borrowBytes(at site, what string, m *memory, off, size int, r role) error {
+	if err := q.borrow(at, what, m, r); err != nil {
+		return err
+	}
+	if off < 0 || size < 0 || size > m.size-off {
+		m.drop()
+		return at.checkSpan(named(what, m.label), off, size, m.size, "bytes")
+	}
+	return nil
+}
+
+// name is m's label, or nothing if m is nil.
+func (m *memory) name() string {
+	if m == nil {
+		return ""
+	}
+	return m.label
+}
+
+// borrowPair borrows both sides of a copy, or neither.
+func (q *Queue) borrowPair(at site, whatA string, a *memory, whatB string, b *memory) error {
+	if err := q.borrow(at, whatA, a, onDevice); err != nil {
+		return err
+	}
+	if err := q.borrow(at, whatB, b, onDevice); err != nil {
+		a.drop()
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package compute
+
+import (
+	"sync/atomic"
+
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/bridge"
+)
+
+// This file implements package bridge, which documents its methods.
+
+var (
+	_ bridge.Platform = platform{}
+	_ bridge.Device   = device{}
+	_ bridge.Context  = (*deviceContext)(nil)
+	_ bridge.Memory   = (*allocation)(nil)
+)
+
+func (p platform) Driver(bridge.Key) driver.Platform { return p.native }
+func (d device) Driver(bridge.Key) driver.Device     { return d.native }
+
+func (d device) Adopt(_ bridge.Key, native driver.Context, options any) (any, error) {
+	o, _ := options.(ContextOptions)
+	return adoptContext(native, []driver.Device{d.native}, o)
+}
+
+func (c *deviceContext) Hold(_ bridge.Key, op string) (driver.Context, error) {
+	if err := c.enter(site{op: op}); err != nil {
+		return nil, err
+	}
+	return c.native, nil
+}
+
+func (c *deviceContext) Drop(bridge.Key) { c.drop() }
+
+func (c *deviceContext) LockQueue(_ bridge.Key, op string, v any) (driver.Queue, error) {
+	at := site{op: op}
+	q, _ := v.(*Queue)
+	if err := q.check(at); err != nil {
+		return nil, err
+	}
+	if err := q.obj.use(at, c); err != nil {
+		return nil, err
+	}
+	q.mu.Lock()
+	if q.stopped {
+		c.UnlockQueue(bridge.Key{}, q)
+		return nil, q.obj.closedError(at)
+	}
+	return q.native, nil
+}
+
+func (c *deviceContext) UnlockQueue(_ bridge.Key, v any) {
+	if q, ok := v.(*Queue); ok {
+		q.mu.Unlock()
+		q.obj.drop()
+	}
+}
+
+func (c *deviceContext) Wrap(_ bridge.Key, op, label string, err error) error {
+	return c.wrap(site{op, label}, err)
+}
+
+func (c *deviceContext) AdoptBuffer(_ bridge.Key, native driver.Memory, desc driver.BufferDesc) (any, error) {
+	m := &memory{handle: native, size: desc.Size, access: desc.Access}
+	m.audited = true
+	if _, err := c.ownMemory(site{"wrap buffer", desc.Label}, m); err != nil {
+		return nil, err
+	}
+	return buffer{m}, nil
+}
+
+func (c *deviceContext) AdoptImage(_ bridge.Key, native driver.Memory, desc driver.ImageDesc) (any, error) {
+	shape := &imageShape{desc.Kind, desc.Format, desc.Size, len((&ImageOptions{Kind: desc.Kind}).axes())}
+	m := &memory{handle: native, size: shape.bytes(), access: desc.Access, image: shape}
+	if _, err := c.ownMemory(site{"wrap image", desc.Label}, m); err != nil {
+		return nil, err
+	}
+	return deviceImage{m}, nil
+}
+
+func memoryOf(v any) *memory {
+	if m := bufferOf(v).memory; m != nil {
+		return m
+	}
+	return imageOf(v)
+}
+
+func (c *deviceContext) Memory(_ bridge.Key, op string, v any) (bridge.Memory, error) {
+	m := memoryOf(v)
+	at := site{op, m.name()}
+	if m == nil {
+		return nil, at.errorf(ErrArgument, "got %s; pass a buffer or an image that is not nil", describe(v))
+	}
+	if err := m.use(at, c); err != nil {
+		return nil, err
+	}
+	m.drop()
+	return (*allocation)(m.root), nil
+}
+
+func (c *deviceContext) Native(_ bridge.Key, op string, v any) (any, error) {
+	at := site{op: op}
+	if e := unseal(v, Event.asEvent); e != nil {
+		if !e.open() {
+			return nil, at.errorf(ErrClosed, "the event has finished, and its handle is gone; ask before that")
+		}
+		return e.handle, nil
+	}
+	var o *object
+	var native any
+	if q, ok := v.(*Queue); ok && q.valid() {
+		o, native = &q.obj, q.native
+	} else if m := memoryOf(v); m != nil {
+		o, native = &m.object, m.handle
+	} else if s := unseal(v, Sampler.asSampler); s != nil {
+		o, native = &s.object, s.handle
+	} else if p := unseal(v, Program.asProgram); p != nil {
+		o, native = &p.object, p.native
+	} else if k := unseal(v, Kernel.asKernel); k != nil {
+		o, native = &k.object, k.launch.Kernel
+	} else {
+		return nil, at.errorf(ErrArgument, "got %s; pass an object of package compute that is not nil", describe(v))
+	}
+	if err := o.use(at, c); err != nil {
+		return nil, err
+	}
+	o.drop()
+	return native, nil
+}
+
+func (c *deviceContext) CloseAndAudit(bridge.Key) ([]string, error) { return c.closeAndAudit() }
+
+// A share lends memory to another API, and says when it is back.
+type share struct {
+	owner any
+	freed func()
+	// queue is the one that may use the memory now, if any.
+	queue atomic.Pointer[Queue]
+}
+
+// An allocation is a root memory as the bridge sees it.
+type allocation memory
+
+func (a *allocation) Hold(_ bridge.Key, op string) (driver.Memory, error) {
+	return a.handle, a.use(site{op, a.label}, a.ctx)
+}
+
+func (a *allocation) Drop(bridge.Key) { a.drop() }
+
+func (a *allocation) Share(_ bridge.Key, owner any, freed func()) {
+	a.share = &share{owner: owner, freed: freed}
+}
+
+func (a *allocation) Owner(bridge.Key) any {
+	if a.share == nil {
+		return nil
+	}
+	return a.share.owner
+}
+
+func (a *allocation) Admit(_ bridge.Key, v any) bool {
+	q, _ := v.(*Queue)
+	return a.share.queue.CompareAndSwap(nil, q)
+}
+
+func (a *allocation) Revoke(bridge.Key) { a.share.queue.Store(nil) }

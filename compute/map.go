@@ -1,0 +1,104 @@
+package compute
+
+import (
+	"errors"
+
+	"github.com/kiln/kiln/compute/driver"
+)
+
+// Map waits until the host can reach size bytes at off of b, calls f with them,
+// and waits until the device has them back, even if f fails or panics. It returns
+// f's error. The slice must not be used after f returns. Until then, memory that
+// is mapped for writing takes no other commands.
+func (q *Queue) Map(b Buffer, off, size int, mode MapMode, f func([]byte) error) error {
+	m := bufferOf(b).memory
+	at := site{"map", m.name()}
+	r, err := mapRole(at, mode, f == nil)
+	if err != nil {
+		return err
+	}
+	if err := q.borrowBytes(at, "buffer", m, off, size, r); err != nil {
+		return err
+	}
+	defer m.drop()
+	return q.withMapping(at, m, r, size == 0,
+		func(o driver.Order) (driver.Host, driver.Event, error) {
+			return q.native.MapBuffer(m.handle, off, size, mode, o)
+		},
+		func(h driver.Host) error { return f(h.Data) })
+}
+
+// MapImage is like [Queue.Map] for a region of an image. The pitches that f gets
+// are the mapping's own, and may be larger than the region needs.
+func (q *Queue) MapImage(img Image, region Region, mode MapMode, f func(Pixels) error) error {
+	m := imageOf(img)
+	at := site{"map", m.name()}
+	r, err := mapRole(at, mode, f == nil)
+	if err != nil {
+		return err
+	}
+	area, size, err := q.borrowArea(at, "image", m, region, r)
+	if err != nil {
+		return err
+	}
+	defer m.drop()
+	return q.withMapping(at, m, r, empty(size),
+		func(o driver.Order) (driver.Host, driver.Event, error) { return q.native.MapImage(area, size, mode, o) },
+		func(h driver.Host) error { return f(Pixels(h)) })
+}
+
+func mapRole(at site, mode MapMode, noFunc bool) (role, error) {
+	switch {
+	case noFunc:
+		return 0, at.errorf(ErrArgument, "the function is nil; pass one that uses the mapped memory")
+	case mode == MapReadWrite:
+		return mapping | hostReads | hostWrites, nil
+	case mode == MapRead:
+		return mapping | hostReads, nil
+	case mode == MapDiscard:
+		return mapping | hostWrites, nil
+	}
+	return 0, at.errorf(ErrArgument, "the mode is %v; use MapReadWrite, MapRead or MapDiscard", mode)
+}
+
+func (q *Queue) withMapping(at site, m *memory, r role, isEmpty bool,
+	begin func(driver.Order) (driver.Host, driver.Event, error), use func(driver.Host) error,
+) (err error) {
+	cmd := command{at: at, mode: blocking}
+	if isEmpty {
+		if _, err := q.run(cmd, nil); err != nil {
+			return err
+		}
+		return use(driver.Host{})
+	}
+	if err := q.enter(at); err != nil {
+		return err
+	}
+	defer q.obj.drop()
+	var mapped driver.Host
+	_, err = q.run(cmd, func(o driver.Order) (e driver.Event, err error) {
+		mapped, e, err = begin(o)
+		return e, err
+	})
+	if mapped.Data != nil {
+		defer func() {
+			_, unmapErr := q.run(command{at: site{"unmap", at.label}, mode: blocking, closing: true},
+				func(o driver.Order) (driver.Event, error) { return q.native.Unmap(m.handle, mapped, o) })
+			if err == nil {
+				err = unmapErr
+			} else if unmapErr != nil {
+				err = errors.Join(err, unmapErr)
+			}
+		}()
+	}
+	if err != nil {
+		return err
+	}
+	if r&hostWrites != 0 {
+		m.writeMaps.Add(1)
+		defer m.writeMaps.Add(-1)
+	}
+	view := mapped
+	view.Data = view.Data[:len(view.Data):len(view.Data)]
+	return use(view)
+}

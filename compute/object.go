@@ -1,0 +1,105 @@
+package compute
+
+import "sync/atomic"
+
+// A life counts the users of a native object, so that Close never pulls a
+// handle out from under a call on another goroutine. Its low bit is set while
+// the object is open, and each user adds 2. Whoever brings it to zero frees the
+// object.
+type life struct{ state atomic.Int64 }
+
+func (l *life) start()     { l.state.Store(1) }
+func (l *life) open() bool { return l.state.Load()&1 != 0 }
+
+// hold adds a user, unless the object is closed.
+func (l *life) hold() bool {
+	for {
+		s := l.state.Load()
+		if s&1 == 0 {
+			return false
+		}
+		if l.state.CompareAndSwap(s, s+2) {
+			return true
+		}
+	}
+}
+
+// retain adds a user on behalf of one who holds the object already.
+func (l *life) retain() { l.state.Add(2) }
+
+// leave removes a user, and reports whether it was the last of a closed object.
+func (l *life) leave() bool { return l.state.Add(-2) == 0 }
+
+// shut closes the object and makes the caller a user. It reports false if the
+// object was closed before.
+func (l *life) shut() bool {
+	for {
+		s := l.state.Load()
+		if s&1 == 0 {
+			return false
+		}
+		if l.state.CompareAndSwap(s, s+1) {
+			return true
+		}
+	}
+}
+
+// An object is what all things that a context owns have in common.
+type object struct {
+	life
+	ctx         *deviceContext
+	kind, label string
+	// serial tells objects apart even when the driver reuses a handle.
+	serial uint64
+	// free releases the native object.
+	free func()
+	// owner, if not nil, closes this object when it is closed itself.
+	owner *object
+	// owned is guarded by ctx.mu.
+	owned map[*object]struct{}
+	// audited is set for objects that count as leaks if the user forgets them.
+	audited bool
+}
+
+func (o *object) String() string { return named(o.kind, o.label) }
+
+// drop ends a hold.
+func (o *object) drop() {
+	if o.leave() {
+		o.free()
+		o.ctx.drop()
+	}
+}
+
+// use holds the object for a call in context c. The caller drops it.
+func (o *object) use(at site, c *deviceContext) error {
+	if o.ctx != c {
+		return at.errorf(ErrArgument, "%v belongs to another context; make it in the one that uses it", o)
+	}
+	if !o.hold() {
+		return o.closedError(at)
+	}
+	return nil
+}
+
+func (o *object) closedError(at site) *Error {
+	switch {
+	case !o.ctx.open():
+		return o.ctx.closedError(at)
+	case o.owner != nil && !o.owner.open():
+		return at.errorf(ErrClosed, "%v was closed with its parent, %v; close that after the last use", o, o.owner)
+	}
+	return at.errorf(ErrClosed, "%v is closed; close it after its last use", o)
+}
+
+// close closes the object and what it owns. The native object goes when its
+// last user has left.
+func (o *object) close() {
+	if !o.shut() {
+		return
+	}
+	for _, child := range o.ctx.forget(o) {
+		child.close()
+	}
+	o.drop()
+}

@@ -1,0 +1,102 @@
+package compute
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	// stagingChunk is the bytes that a worker moves at a time.
+	stagingChunk = 4 << 20
+	// stagingWorkers bounds the workers, and so the memory. One core copies at a
+	// fifth of the bus's speed.
+	stagingWorkers = 8
+	// stagingMin is the smallest transfer that gains from staging.
+	stagingMin = 2 * stagingChunk
+)
+
+// staging is a context's pinned memory for large transfers of ordinary slices.
+// Each worker copies a chunk on the host while the others' chunks cross the bus.
+type staging struct {
+	mu   sync.Mutex
+	area *hostArea
+}
+
+// stage makes a blocking transfer through pinned memory. It reports false, having
+// done nothing, if that would not pay or cannot be done now.
+func (q *Queue) stage(at site, m *memory, off int, host []byte, r role) (bool, error) {
+	c := q.obj.ctx
+	if len(host) < stagingMin || !c.traits.StageTransfers {
+		return false, nil
+	}
+	if pinned := c.hostAreas.hold(host); pinned != nil {
+		pinned.drop()
+		return false, nil
+	}
+	s := &c.staging
+	if !s.mu.TryLock() { // Its holder may be waiting for anything.
+		return false, nil
+	}
+	defer s.mu.Unlock()
+	if s.area == nil {
+		workers := min(max(runtime.GOMAXPROCS(0), 2), stagingWorkers)
+		var err error
+		if s.area, err = c.newHostArea(site{at.op, "staging"}, workers*stagingChunk, false); err != nil {
+			c.log.Warn("transferring without staging", "error", err)
+			return false, nil
+		}
+	}
+	if !s.area.hold() {
+		return false, nil
+	}
+	defer s.area.drop()
+	t := stagedTransfer{q: q, at: at, m: m, off: off, host: host, role: r}
+	return true, t.run(s.area.data)
+}
+
+type stagedTransfer struct {
+	q    *Queue
+	at   site
+	m    *memory
+	off  int
+	host []byte
+	role role
+
+	next    atomic.Int64
+	failure atomic.Pointer[error]
+}
+
+func (t *stagedTransfer) run(area []byte) error {
+	var workers sync.WaitGroup
+	for start := 0; start < min(len(area), len(t.host)); start += stagingChunk {
+		workers.Go(func() { t.work(area[start:][:stagingChunk]) })
+	}
+	workers.Wait()
+	if err := t.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (t *stagedTransfer) work(slot []byte) {
+	for t.failure.Load() == nil {
+		start := int(t.next.Add(stagingChunk)) - stagingChunk
+		if start >= len(t.host) {
+			return
+		}
+		chunk := t.host[start:min(start+stagingChunk, len(t.host))]
+		if t.role == hostWrites {
+			copy(slot, chunk)
+		}
+		_, err := t.q.moveBytes(command{at: t.at, mode: blocking}, t.m, t.off+start, slot[:len(chunk)], t.role)
+		if err != nil {
+			failure := err
+			t.failure.CompareAndSwap(nil, &failure)
+			return
+		}
+		if t.role == hostReads {
+			copy(chunk, slot)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package compute
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// This file holds all of the package's unsafe code.
+
+// unseal returns what get finds behind v, or the zero T if v is not an I or has
+// a nil where Kiln's object should be.
+//
+// A method call on v would move it, and with it every argument of a launch, to
+// the heap. So v is copied in a way that escape analysis cannot follow. That is
+// sound because the copy is an ordinary interface value on the stack, which the
+// runtime adjusts when the stack moves, and because get calls only this
+// package's unexported methods, which return heap objects and keep nothing.
+func unseal[I, T any](v any, get func(I) T) (t T) {
+	defer func() { _ = recover() }() // A method promoted through a nil pointer panics.
+	if i, ok := untracked(v).(I); ok {
+		t = get(i)
+	}
+	return t
+}
+
+//go:nosplit
+//go:norace
+//go:nocheckptr
+func untracked(v any) (same any) {
+	*(*[2]uintptr)(unsafe.Pointer(&same)) = *(*[2]uintptr)(unsafe.Pointer(&v))
+	return same
+}
+
+// valueBytes returns the memory of the value in v, for reading. Its type t must
+// hold no pointers, so that the interface points at the value.
+func valueBytes(v any, t reflect.Type) []byte {
+	return unsafe.Slice((*byte)((*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1]), t.Size())
+}
+
+// valueAs returns the value in v, whose underlying type must be T.
+func valueAs[T int | float64](v any) T {
+	return *(*T)((*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1])
+}
+
+func sizeOf[T any]() int {
+	var t *T
+	return int(unsafe.Sizeof(*t))
+}
+
+// bytesOf returns the memory of s, whose elements must hold no pointers.
+func bytesOf[T any](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*sizeOf[T]())
+}
+
+// bytesOfValue is bytesOf for one value.
+func bytesOfValue[T any](v *T) []byte { return bytesOf(unsafe.Slice(v, 1)) }
+
+// elementsOf is the inverse of bytesOf. The memory must be aligned for T.
+func elementsOf[T any](b []byte) []T {
+	if len(b) == 0 {
+		return []T{}
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&b[0])), len(b)/sizeOf[T]())
+}
+
+// contains reports whether inner starts within outer.
+func contains(outer, inner []byte) bool {
+	start := uintptr(unsafe.Pointer(unsafe.SliceData(outer)))
+	return uintptr(unsafe.Pointer(unsafe.SliceData(inner)))-start < uintptr(len(outer))
+}
