@@ -17,8 +17,8 @@ import (
 
 // Options configure a [Backend].
 type Options struct {
-	// Library is the path or file name of the OpenCL library. By default, the
-	// system's usual names are tried.
+	// Library is the path or file name of the OpenCL library: the loader, not one
+	// vendor's driver. By default, the system's usual names are tried.
 	Library string
 }
 

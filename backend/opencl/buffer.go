@@ -60,11 +60,9 @@ func (c *clContext) NewBuffer(desc driver.BufferDesc) (driver.Memory, error) {
 
 // initialize runs the command that gives m its first contents, which may come
 // from data, and releases m if that fails.
-func (c *clContext) initialize(
-	m driver.Memory, data []byte, command func(*queue, driver.Order) (driver.Event, error),
-) (driver.Memory, error) {
+func (c *clContext) initialize(m driver.Memory, data []byte, enqueue command) (driver.Memory, error) {
 	defer pin(data).Unpin()
-	if err := c.privately(command); err != nil {
+	if err := c.privately(enqueue); err != nil {
 		c.ReleaseMemory(m)
 		return 0, err
 	}

@@ -25,6 +25,8 @@ type clContext struct {
 	onCPU bool
 	// gates is not nil if the driver runs commands inside clFlush.
 	gates *gates
+	// gl is not nil if the context shares with OpenGL.
+	gl *glFunctions
 	// aborted is set once a user event has failed. Aborting is held to fail one,
 	// and shared to queue a command.
 	aborted  atomic.Bool
@@ -84,19 +86,8 @@ func (c *clContext) deviceIDs() []uintptr {
 }
 
 // privately queues one command on the private queue and waits for it.
-func (c *clContext) privately(command func(*queue, driver.Order) (driver.Event, error)) error {
-	q := *c.private // Each caller has its own arguments; the driver is thread-safe.
-	q.call = cl.Begin()
-	defer q.call.End()
-	event, err := command(&q, driver.Order{Event: true})
-	if err != nil {
-		return err
-	}
-	defer c.ReleaseEvent(event)
-	if err := q.Flush(); err != nil {
-		return err
-	}
-	return c.Wait(context.Background(), event)
+func (c *clContext) privately(enqueue command) error {
+	return c.private.runAside(context.Background(), enqueue)
 }
 
 func (c *clContext) Traits() driver.Traits {

@@ -20,7 +20,8 @@
 //
 // # For experts
 //
-// [Query] reads any property by its OpenCL key, [Handle] gives native handles
-// for use with other OpenCL code, [Backend.Platform] and [Backend.Device] go
-// the other way, and [ExtensionFunction] finds a platform's own functions.
+// [QueryPlatform] and [QueryDevice] read any property by its OpenCL key.
+// [PlatformHandle], [DeviceHandle] and [Handle] give native handles for use with
+// other OpenCL code, and [Backend.Platform] and [Backend.Device] go the other
+// way. [ExtensionFunction] finds a platform's own functions.
 package opencl

@@ -8,8 +8,8 @@ import (
 const (
 	canarySize = 4
 
-	lostAdvice = "the device has stopped working, as it does when a kernel reaches outside its buffers " +
-		"or runs too long; the mock backend finds such bugs, and some drivers recover only in a new process"
+	lostAdvice = "a kernel may have reached outside its buffers, which the mock backend detects, " +
+		"or run too long (some drivers recover only in a new process)"
 )
 
 // explain settles the kind of an error from a call on this context.

@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"context"
+	"sync"
 
 	"github.com/kiln/kiln/backend/opencl/internal/cl"
 	"github.com/kiln/kiln/compute/driver"
@@ -150,23 +151,40 @@ func (q *queue) Finish(ctx context.Context) error {
 	if c.waitsNatively(ctx) {
 		return c.explain(run(&q.api.Finish, q.id))
 	}
-	shared := *q // Finish may run beside a command.
-	shared.call = cl.Begin()
-	marker, err := shared.Marker(driver.Order{Event: true})
-	shared.call.End()
+	// An aborted command takes the marker with it, perhaps before earlier commands
+	// are done. Its own event reports that, and the queue goes on.
+	for {
+		err := q.runAside(ctx, (*queue).Marker)
+		if err == nil || !c.aborted.Load() || !failure(err).Is(driver.ErrAborted) {
+			return err
+		}
+	}
+}
+
+// A command queues something.
+type command func(*queue, driver.Order) (driver.Event, error)
+
+// runAside queues a command and waits for it. It has arguments of its own, so it
+// may run beside other commands.
+func (q *queue) runAside(ctx context.Context, enqueue command) error {
+	aside := asides.Get().(*queue)
+	call := aside.call
+	*aside = *q
+	aside.call = call
+	event, err := enqueue(aside, driver.Order{Event: true})
+	*aside = queue{call: call}
+	asides.Put(aside)
 	if err != nil {
 		return err
 	}
-	defer c.ReleaseEvent(marker)
+	defer q.context.ReleaseEvent(event)
 	if err := q.Flush(); err != nil {
 		return err
 	}
-	// An aborted command is reported by its own event, and the queue goes on.
-	if err := c.Wait(ctx, marker); err != nil && !failure(err).Is(driver.ErrAborted) {
-		return err
-	}
-	return nil
+	return q.context.Wait(ctx, event)
 }
+
+var asides = sync.Pool{New: func() any { return &queue{call: cl.NewCall()} }}
 
 func (q *queue) Release() {
 	if g := q.context.gates; g != nil && g.postponeRelease(q) {

@@ -34,11 +34,11 @@ type Discovery struct {
 
 // Core holds the entry points of OpenCL 1.2 that a context needs.
 type Core struct {
-	CreateContext, GetContextInfo, ReleaseContext                        Proc
-	CreateCommandQueue, GetCommandQueueInfo, ReleaseCommandQueue         Proc
+	CreateContext, ReleaseContext                                        Proc
+	CreateCommandQueue, ReleaseCommandQueue                              Proc
 	CreateBuffer, CreateSubBuffer, GetMemObjectInfo, ReleaseMemObject    Proc
 	CreateImage, GetSupportedImageFormats, GetImageInfo                  Proc
-	CreateSampler, GetSamplerInfo, ReleaseSampler                        Proc
+	CreateSampler, ReleaseSampler                                        Proc
 	CreateProgramWithSource, CreateProgramWithBinary, BuildProgram       Proc
 	GetProgramInfo, GetProgramBuildInfo, ReleaseProgram                  Proc
 	CreateKernel, SetKernelArg, ReleaseKernel                            Proc
