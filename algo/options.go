@@ -1,0 +1,42 @@
+package algo
+
+import "github.com/kiln/kiln/compute"
+
+// Options adjust one call. The zero value works on whole arrays and returns the
+// result to the host. Setting a field that a function has no use for is an
+// error.
+type Options struct {
+	// Len limits the work to the first elements. The others are neither read nor
+	// written.
+	Len Length
+	// Result receives the value of a reduction, the total of a scan or the count
+	// of a compaction. The call then does not wait, and returns a zero value.
+	// Result may be the place that Len is read from.
+	Result Place
+	// Descending reverses the order of a sort. Equal keys still keep their order.
+	Descending bool
+}
+
+// Place is a position in device memory. The zero value is no place.
+type Place struct {
+	buffer compute.Buffer
+	offset int
+	set    bool
+}
+
+// At returns the place that is offset bytes into b. It need not be aligned.
+func At(b compute.Buffer, offset int) Place { return Place{buffer: b, offset: offset, set: true} }
+
+// Length is a number of elements. The zero value means all.
+type Length struct {
+	place Place
+	count int
+	set   bool
+}
+
+// LenAt returns the length that is stored as a uint32, offset bytes into b, at
+// the time that the work runs. A length beyond the array means all of it.
+func LenAt(b compute.Buffer, offset int) Length { return Length{place: At(b, offset)} }
+
+// First returns a length that the host knows. It must lie within the array.
+func First(n int) Length { return Length{count: n, set: true} }
