@@ -19,6 +19,8 @@ type platform struct {
 	// locked keeps every *lockedMemory from the collector while the driver has it,
 	// even if its context is dropped without being closed.
 	locked sync.Map
+	// external finds the functions for imported objects, once.
+	external func() *externalFunctions
 }
 
 type device struct {
@@ -33,6 +35,7 @@ func newPlatform(library ffi.Library, id uintptr) (*platform, error) {
 		return nil, err
 	}
 	p, query := &platform{api: api, id: id}, properties{api.GetPlatformInfo.Of(id)}
+	p.external = sync.OnceValue(p.findExternal)
 	if p.info.Name, err = query.Text(cl.PlatformName); err != nil {
 		return nil, err
 	}
