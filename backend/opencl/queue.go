@@ -153,9 +153,10 @@ func (q *queue) Finish(ctx context.Context) error {
 	}
 	// An aborted command takes the marker with it, perhaps before earlier commands
 	// are done. Its own event reports that, and the queue goes on.
-	for {
+	const attempts = 8
+	for i := 1; ; i++ {
 		err := q.runAside(ctx, (*queue).Marker)
-		if err == nil || !c.aborted.Load() || !failure(err).Is(driver.ErrAborted) {
+		if err == nil || i == attempts || !failure(err).Is(driver.ErrAborted) {
 			return err
 		}
 	}
