@@ -16,8 +16,8 @@ const (
 	OpNewSampler
 	OpNewPinned
 	OpNewUserEvent
-	OpBuild // from source or from a binary
-	OpNewKernel
+	OpBuild     // from source or from a binary
+	OpNewKernel // a build from source also makes each of its kernels once
 	OpLaunch
 	OpWrite
 	OpRead

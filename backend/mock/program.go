@@ -30,8 +30,6 @@ func (s *session) Build(desc driver.ProgramDesc) (driver.Program, error) {
 	var err error
 	if len(desc.Binaries) > 0 {
 		p.source, p.options, err = decodeBinary(desc.Binaries[0])
-	} else if i := slices.IndexFunc(s.devices, func(d *device) bool { return !d.info.Compiler }); i >= 0 {
-		err = errorf(driver.ErrUnsupported, "device %q has no compiler; load a binary", s.devices[i].info.Name)
 	}
 	if err == nil {
 		err = p.compile(desc.Label)

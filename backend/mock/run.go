@@ -55,7 +55,7 @@ func machineChecks(checks Check) (set vm.Checks) {
 func (r *runner) launch(c *command) (steps uint64, fault error) {
 	if c.kernel.stub != nil {
 		size := padded(c.Global)
-		return uint64(size[0] * size[1] * size[2]), runStub(c) //nolint:gosec // Sizes are positive.
+		return uint64(size[0] * size[1] * size[2]), runStub(c)
 	}
 	defer func() {
 		clear(r.args)

@@ -88,7 +88,7 @@ func (s *session) runNext() {
 func (s *session) execute(c *command) (cost time.Duration, fault error) {
 	if c.Op == OpLaunch {
 		steps, fault := s.runner.launch(c)
-		return time.Duration(steps) * stepCost, fault //nolint:gosec // 2^63 steps take centuries.
+		return time.Duration(steps) * stepCost, fault
 	}
 	s.move(c)
 	return time.Duration(c.Bytes / bytesPerNs), nil

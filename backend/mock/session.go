@@ -44,7 +44,7 @@ func newSession(b *Backend, devices []*device) *session {
 	s.work = s.drain
 	s.runner.init(b)
 	if seed := b.options.Seed; seed != 0 {
-		s.shuffle = rand.New(rand.NewPCG(seed, seed)) //nolint:gosec // The order must be repeatable.
+		s.shuffle = rand.New(rand.NewPCG(seed, seed))
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
