@@ -192,6 +192,9 @@ normalize 0x1p127 0=1 0; 0 0x1p-149=0 1`
 		lookup(t, "normalize", numeric.Double).Whole(v, v, nil)
 		assert.InDelta(t, 0.6, math.Float64frombits(v[0]), 1e-15)
 	}
+	v := lanesOf(numeric.Double, 0x1p-500, 0x1p500)
+	lookup(t, "normalize", numeric.Double).Whole(v, v, nil)
+	assert.Equal(t, lanesOf(numeric.Double, 0x1p-1000, 1), v, "a small lane beside a huge one")
 }
 
 func TestBitLevelMath(t *testing.T) {

@@ -90,8 +90,12 @@ func (f format) normalize(dst, a, _ []uint64) {
 	if square == 0 {
 		square = 1
 	}
-	inverse := rsqrt(square)
+	// Multiply by the greater factor first, or a small lane could underflow.
+	first, second := rsqrt(square), scale
+	if scale > 1 {
+		first, second = second, first
+	}
 	for i := range a {
-		dst[i] = f.store(p[i] * scale * inverse)
+		dst[i] = f.store(p[i] * first * second)
 	}
 }
