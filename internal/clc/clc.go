@@ -5,7 +5,10 @@ package clc
 import (
 	"errors"
 
+	"github.com/kiln/kiln/internal/clc/check"
+	"github.com/kiln/kiln/internal/clc/preprocess"
 	"github.com/kiln/kiln/internal/clc/source"
+	"github.com/kiln/kiln/internal/clc/syntax"
 	"github.com/kiln/kiln/internal/clc/tree"
 )
 
@@ -27,15 +30,49 @@ type Target struct {
 // Compile checks text, which has no includes left to resolve, and returns the
 // program and the build log. Name is the text's file name until a #line
 // directive gives another. If the build fails, the program is nil and the
-// error's text is the log; it may match [ErrLimit] or [ErrOptions].
+// error's text is the messages; it may match [ErrLimit] or [ErrOptions].
 // Compile is safe for concurrent use.
 func Compile(name, text string, options []string, t Target) (program *tree.Program, log string, err error) {
-	return nil, "", errors.ErrUnsupported
+	var diags source.Diagnostics
+	b, err := newBuild(options, t, &diags)
+	if err != nil {
+		return nil, "error: " + err.Error() + "\n", err
+	}
+	program = b.run(name, text, syntax.Everything)
+	if err := diags.Err(); err != nil {
+		return nil, diags.Log(), err
+	}
+	return program, diags.Log(), nil
 }
 
-// Signatures returns the parameters of the kernels in text, as a real driver
-// will see them. It never fails: kernels that it cannot understand are absent,
-// and function bodies are not read.
-func Signatures(text string, options []string, t Target) map[string]Signature {
-	return nil
+// A build is the stages of one compilation, configured by its options.
+type build struct {
+	diags          *source.Diagnostics
+	preprocessing  preprocess.Config
+	checking       check.Config
+	denormsAreZero bool
+	foreign        bool // an option may change types in a way that we do not know
+
+	file         *source.File
+	preprocessor *preprocess.Preprocessor
+	checker      *check.Checker
+}
+
+// run returns the program, which is incomplete or nil if there were errors.
+func (b *build) run(name, text string, mode syntax.Mode) *tree.Program {
+	if len(text) > source.MaxSize {
+		b.diags.Limitf(source.Pos{}, "%s has more than %d MiB", name, source.MaxSize>>20)
+		return nil
+	}
+	b.file = source.NewFile(name, text)
+	b.preprocessor = preprocess.New(b.preprocessing, b.diags)
+	tokens := b.preprocessor.Run(b.file)
+	if b.diags.Limited() || mode == syntax.Everything && b.diags.Errors() > 0 {
+		return nil // what follows a missing include would only confuse
+	}
+	b.checker = check.New(b.checking, b.diags)
+	program := b.checker.File(syntax.Parse(b.file, tokens, mode, b.diags))
+	program.DenormsAreZero = b.denormsAreZero
+	b.diags.Sort()
+	return program
 }

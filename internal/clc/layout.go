@@ -30,7 +30,7 @@ const (
 // has no cycles: a Pointer has no Elem.
 type Layout struct {
 	Kind   Kind
-	Name   string  // resolved: "float3", "struct Particle", "float[4]", "image2d_t"
+	Name   string  // resolved: "float3", "struct Particle", "enum Mode", "float[4]", "image2d_t"
 	Size   int     `json:",omitempty"` // in bytes; 0 for void, images and samplers
 	Len    int     `json:",omitempty"` // the lanes of a Vector, the length of an Array
 	Elem   *Layout `json:",omitempty"` // the lane of a Vector, the element of an Array
@@ -65,17 +65,27 @@ func BuiltinLayout(typeName string) *Layout {
 	if len(words) != 1 || types.Named(words[0]) == nil {
 		return nil
 	}
-	return layoutOf(types.Named(words[0]))
+	return (&layouts{left: maxLayoutNodes}).of(types.Named(words[0]))
 }
 
-// maxLayoutNodes bounds the size of a layout written out in full, which
-// doubles with each struct that holds two of the one before.
-const maxLayoutNodes = 4096
+// These bound the size of one layout, and of all of a program's, written out in
+// full. It doubles with each struct that holds two of the one before.
+const (
+	maxLayoutNodes  = 1 << 12
+	maxProgramNodes = 1 << 18
+)
 
-// layoutOf returns nil if t is doubtful, incomplete or too intricate.
-func layoutOf(t *types.Type) *Layout {
-	budget := maxLayoutNodes
-	return buildLayout(t, &budget)
+// layouts makes the layouts of one program.
+type layouts struct{ left int }
+
+// of returns nil if t is doubtful, incomplete or too intricate.
+func (ls *layouts) of(t *types.Type) *Layout {
+	const always = 2 // enough for a vector
+	granted := max(min(ls.left, maxLayoutNodes), always)
+	budget := granted
+	l := buildLayout(t, &budget)
+	ls.left -= granted - budget
+	return l
 }
 
 func buildLayout(t *types.Type, budget *int) *Layout {
@@ -87,7 +97,9 @@ func buildLayout(t *types.Type, budget *int) *Layout {
 	l := &Layout{Kind: kind, Name: t.String(), Size: t.Size, Len: t.Len}
 	switch kind {
 	case Int, Uint:
-		l.Name = types.Of(t.Kind).Name
+		if !strings.HasPrefix(t.Name, "enum ") {
+			l.Name = types.Of(t.Kind).Name
+		}
 	case Image, Sampler:
 		l.Name, l.Size = t.Name, 0
 	case Vector, Array:

@@ -1,8 +1,13 @@
 package clc
 
 import (
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/kiln/kiln/internal/clc/check"
+	"github.com/kiln/kiln/internal/clc/preprocess"
+	"github.com/kiln/kiln/internal/clc/source"
 )
 
 // SplitOptions splits a string of build options at white space. Single or
@@ -42,3 +47,53 @@ func SplitOptions(options string) ([]string, error) {
 }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
+
+// newBuild applies the options. After an error the build has all the valid ones.
+func newBuild(options []string, t Target, diags *source.Diagnostics) (*build, error) {
+	parsed, err := preprocess.ParseOptions(options)
+	b := &build{
+		diags:         diags,
+		preprocessing: preprocess.Config{Extensions: t.Extensions, Images: t.Images, Embedded: t.Embedded, Prelude: parsed.Prelude},
+		checking:      check.Config{Extensions: t.Extensions, Images: t.Images},
+		foreign:       err != nil,
+	}
+	errs := []error{err}
+	for _, option := range parsed.Rest {
+		errs = append(errs, b.apply(option))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return b, fmt.Errorf("%w: %w", ErrOptions, err)
+	}
+	return b, nil
+}
+
+func (b *build) apply(option string) error {
+	switch option {
+	case "-w":
+		b.diags.NoWarnings = true
+	case "-Werror":
+		b.diags.WarningsAsErrors = true
+	case "-cl-single-precision-constant":
+		b.checking.SingleConstants = true
+	case "-cl-denorms-are-zero":
+		b.denormsAreZero = true
+	case "-cl-fast-relaxed-math":
+		b.preprocessing.FastRelaxed = true
+	case "-cl-std=CL1.0":
+		b.preprocessing.Version = 100
+	case "-cl-std=CL1.1":
+		b.preprocessing.Version = 110
+	case "-cl-std=CL1.2":
+		b.preprocessing.Version = 120
+	case "-cl-opt-disable", "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
+		"-cl-fp32-correctly-rounded-divide-sqrt", "-cl-kernel-arg-info", "-cl-strict-aliasing", "-cl-uniform-work-group-size", "-g":
+	default:
+		if version, ok := strings.CutPrefix(option, "-cl-std="); ok {
+			b.foreign = b.foreign || !strings.HasPrefix(version, "CL") || strings.Contains(version, "++")
+			return fmt.Errorf("%q: the language versions here are CL1.1 and CL1.2", option)
+		}
+		b.foreign = b.foreign || !strings.HasPrefix(option, "-cl-") && !strings.HasPrefix(option, "-O") && !strings.HasPrefix(option, "-W")
+		return fmt.Errorf("%q is not an option of OpenCL 1.2", option)
+	}
+	return nil
+}

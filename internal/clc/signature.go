@@ -1,6 +1,11 @@
 package clc
 
-import "github.com/kiln/kiln/internal/clc/types"
+import (
+	"github.com/kiln/kiln/internal/clc/source"
+	"github.com/kiln/kiln/internal/clc/syntax"
+	"github.com/kiln/kiln/internal/clc/tree"
+	"github.com/kiln/kiln/internal/clc/types"
+)
 
 // Space is an address space.
 type Space = types.Space
@@ -42,4 +47,52 @@ type Param struct {
 	// Type is the layout of the value or of the pointee. It is nil if that is
 	// unknown, or depends on anything that only the driver knows.
 	Type *Layout `json:",omitempty"`
+}
+
+// Signatures returns the parameters of the kernels in text, as a real driver
+// will see them. It never fails: kernels that it cannot understand are absent,
+// and function bodies are not read.
+func Signatures(text string, options []string, t Target) map[string]Signature {
+	b, program := outline("", text, options, t)
+	signatures := map[string]Signature{}
+	if program == nil {
+		return signatures
+	}
+	layouts := layouts{left: maxProgramNodes}
+	for _, k := range program.Kernels {
+		s := Signature{Params: make([]Param, len(k.Params)), Doubtful: k.Doubtful || b.foreign}
+		for i, v := range k.Params {
+			s.Params[i] = paramOf(v, &layouts)
+		}
+		signatures[k.Name] = s
+	}
+	return signatures
+}
+
+// outline checks the declarations of text, whatever their errors. The program is nil if a limit was passed.
+func outline(name, text string, options []string, t Target) (*build, *tree.Program) {
+	b, _ := newBuild(options, t, &source.Diagnostics{Quiet: true}) // the driver judges the options
+	b.checking.Outline, b.checking.Narrow = true, t.AddressBits == 32
+	program := b.run(name, text, syntax.Outline)
+	if b.diags.Limited() {
+		return b, nil
+	}
+	return b, program
+}
+
+func paramOf(v *tree.Var, layouts *layouts) Param {
+	p := Param{Name: v.Name, TypeName: v.TypeName}
+	t := v.Type
+	switch t.Kind {
+	case types.Pointer:
+		p.Pointer, p.Space, p.Const = true, t.Target.Space, t.Target.Const || t.Target.Space == Constant
+		t = t.Elem
+	case types.Image:
+		p.Space, p.Access = Global, t.Access
+	default:
+	}
+	if !v.Type.Doubtful {
+		p.Type = layouts.of(t)
+	}
+	return p
 }

@@ -240,7 +240,7 @@ type macroTracker struct {
 // computedName returns the file that "#include MACRO" names.
 func (b *bundler) computedName(operand []token.Token) (string, error) {
 	if b.macros == nil {
-		b.macros = &macroTracker{diags: source.Diagnostics{NoWarnings: true}}
+		b.macros = &macroTracker{diags: source.Diagnostics{Quiet: true}}
 		b.macros.Preprocessor = preprocess.New(preprocess.Config{Prelude: b.prelude}, &b.macros.diags)
 	}
 	m := b.macros

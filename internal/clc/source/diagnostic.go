@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -70,6 +71,7 @@ type Diagnostics struct {
 
 	NoWarnings       bool // -w
 	WarningsAsErrors bool // -Werror
+	Quiet            bool // only a passed limit is recorded
 
 	errors, warnings int
 	limit            bool
@@ -78,7 +80,7 @@ type Diagnostics struct {
 // Errorf records an error, unless the build has stopped or the last error is
 // at the same place.
 func (d *Diagnostics) Errorf(at Pos, format string, args ...any) {
-	if d.Stopped() {
+	if d.Quiet || d.Stopped() {
 		return
 	}
 	if n := len(d.List); n > 0 && at.IsValid() && d.List[n-1].Pos == at && d.List[n-1].Severity == Error {
@@ -91,7 +93,7 @@ func (d *Diagnostics) Errorf(at Pos, format string, args ...any) {
 // Warnf records a warning.
 func (d *Diagnostics) Warnf(at Pos, format string, args ...any) {
 	switch {
-	case d.NoWarnings || d.Stopped():
+	case d.Quiet || d.NoWarnings || d.Stopped():
 	case d.WarningsAsErrors:
 		d.Errorf(at, format+" [-Werror]", args...)
 	case d.warnings < MaxErrors:
@@ -117,6 +119,22 @@ func message(format string, args []any) string {
 		text = text[:longest] + "..."
 	}
 	return strings.ToValidUTF8(text, "?")
+}
+
+// Sort puts the diagnostics into the order of the text. Those in the file of
+// the last one follow all others.
+func (d *Diagnostics) Sort() {
+	if len(d.List) == 0 {
+		return
+	}
+	main := d.List[len(d.List)-1].Pos.File
+	key := func(diagnostic Diagnostic) int {
+		if diagnostic.Pos.File != main {
+			return -1
+		}
+		return diagnostic.Pos.Offset
+	}
+	slices.SortStableFunc(d.List, func(a, b Diagnostic) int { return key(a) - key(b) })
 }
 
 // Errors returns the number of errors recorded.

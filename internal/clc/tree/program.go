@@ -15,17 +15,39 @@ import (
 // A Program is a checked translation unit. It does not change, and is safe
 // for concurrent use.
 type Program struct {
-	Funcs   []*Func // the functions with bodies, in source order
+	Funcs   []*Func // the functions with bodies, in source order, less any that no kernel could call
 	Kernels []*Func // those of Funcs that are kernels
 	Globals []*Var  // every variable in the constant space, wherever declared, and string literals
 
+	// The named types and the enumerators of the outermost scope, in source order.
+	Types       []TypeDecl
+	Enumerators []Constant
+
 	DenormsAreZero bool // -cl-denorms-are-zero
+}
+
+// A TypeDecl is a typedef, or the definition of a struct, union or enum with a tag.
+type TypeDecl struct {
+	Name       string
+	Start, Pos source.Pos // of the declaration, and of the name
+	Type       *types.Type
+	Typedef    bool
+}
+
+// A Constant is a named value.
+type Constant struct {
+	Name     string
+	Pos      source.Pos
+	Value    *Const
+	Enum     *types.Type // that an enumerator belongs to
+	Doubtful bool        // the value depends on something that only the driver knows
 }
 
 // A Func is a function or a kernel.
 type Func struct {
 	Name   string
-	Pos    source.Pos
+	Start  source.Pos // of the definition
+	Pos    source.Pos // of the name
 	Params []*Var
 	Result *types.Type
 	Body   *Block // control may reach its end, even if Result is not void
@@ -39,6 +61,7 @@ type Func struct {
 	RequiredSize  [3]int // reqd_work_group_size, or zeros
 	WorkGroupHint [3]int // work_group_size_hint, or zeros
 	Attributes    string // as CL_KERNEL_ATTRIBUTES gives them
+	Doubtful      bool   // a real driver may see other parameters
 }
 
 // A Var is a variable, a parameter, a temporary or a string literal.

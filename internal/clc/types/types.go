@@ -2,7 +2,11 @@
 // which is little-endian.
 package types
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/kiln/kiln/internal/clc/source"
+)
 
 // Kind is the class of a type.
 type Kind uint8
@@ -118,6 +122,7 @@ type Field struct {
 	Type   *Type
 	Offset int // in bytes
 	Quals  Quals
+	Pos    source.Pos
 }
 
 // The predeclared types, which must not be modified.
