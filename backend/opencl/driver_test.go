@@ -1,0 +1,177 @@
+package opencl_test
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kiln/kiln/backend/opencl"
+	"github.com/kiln/kiln/compute"
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/bridge"
+)
+
+// The tests here are about ways in which real drivers differ from the contract.
+
+const increment = "kernel void k(global int *p) { p[get_global_id(0)] += 1; }"
+
+// A counter is a queue whose launches add one to a number.
+type counter struct {
+	t      *testing.T
+	queue  *compute.Queue
+	kernel compute.Kernel
+	value  *compute.Array[int32]
+}
+
+func newCounter(t *testing.T, k compute.Kernel) counter {
+	t.Helper()
+	q, err := k.Context().NewQueue()
+	require.NoError(t, err)
+	value, err := compute.NewArray[int32](k.Context(), 1)
+	require.NoError(t, err)
+	return counter{t, q, k, value}
+}
+
+func (c counter) add(after ...compute.Event) compute.Event {
+	event, err := c.queue.Submit(c.kernel, compute.Range1D(1), compute.LaunchOptions{Wait: after}, c.value)
+	require.NoError(c.t, err)
+	return event
+}
+
+func (c counter) read(q *compute.Queue) int32 {
+	var value [1]int32
+	require.NoError(c.t, c.value.Read(q, 0, value[:]))
+	return value[0]
+}
+
+func newGate(t *testing.T, c compute.Context) compute.UserEvent {
+	t.Helper()
+	gate, err := c.NewUserEvent()
+	require.NoError(t, err)
+	return gate
+}
+
+func TestDriverHoldsBackOnlyWhatIsBehindAUserEvent(t *testing.T) {
+	c := openDriver(t)
+	k, gate := build(t, c, increment), newGate(t, c)
+	gated, follower, free := newCounter(t, k), newCounter(t, k), newCounter(t, k)
+	before := gated.add()
+	require.NoError(t, gated.queue.Flush())
+	gated.add(gate)
+	last := follower.add(gated.add())
+	require.NoError(t, follower.queue.Close())
+
+	require.NoError(t, before.Wait(t.Context()))
+	free.add()
+	assert.Equal(t, int32(1), free.read(free.queue))
+	brief, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	require.ErrorIs(t, last.Wait(brief), context.DeadlineExceeded)
+	require.ErrorIs(t, gated.queue.Finish(brief), context.DeadlineExceeded)
+
+	require.NoError(t, gate.Complete())
+	require.NoError(t, last.Wait(t.Context()))
+	assert.Equal(t, int32(3), gated.read(gated.queue))
+	assert.Equal(t, int32(1), follower.read(free.queue))
+}
+
+func TestDriverGoesOnAfterAFailedEvent(t *testing.T) {
+	c := openDriver(t)
+	count, gate := newCounter(t, build(t, c, increment)), newGate(t, c)
+	aborted := count.add(gate)
+	require.NoError(t, gate.Fail(errors.New("no")))
+
+	// Package compute has not seen it fail yet, and PoCL would wait for it for ever.
+	late, err := count.queue.Submit(count.kernel, compute.Range1D(1),
+		compute.LaunchOptions{Wait: []compute.Event{aborted}}, count.value)
+	if err == nil {
+		err = late.Wait(t.Context())
+	}
+	require.ErrorIs(t, err, compute.ErrAborted)
+	require.ErrorIs(t, aborted.Wait(t.Context()), compute.ErrAborted)
+
+	require.NoError(t, count.queue.Finish(t.Context()))
+	count.add()
+	assert.Equal(t, int32(1), count.read(count.queue))
+}
+
+func TestDriverTakesConcurrentQueues(t *testing.T) {
+	c := openDriver(t)
+	k := build(t, c, increment)
+	var group sync.WaitGroup
+	for range 4 {
+		count := newCounter(t, k)
+		group.Go(func() {
+			var value [1]int32
+			for i := range int32(50) {
+				assert.NoError(t, count.queue.Launch(k, compute.Range1D(1), count.value))
+				assert.NoError(t, count.value.Read(count.queue, 0, value[:]))
+				assert.Equal(t, i+1, value[0])
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestDriverLeavesPinnedSlicesValidAfterClose(t *testing.T) {
+	needDriver(t)
+	d, err := compute.Choose(opencl.New(), compute.Want{})
+	require.NoError(t, err)
+	c := open(t, opencl.Discrete(d), compute.Want{Name: d.Info().Name})
+	want := slices.Repeat([]int32{7}, 1<<16)
+	a, err := compute.ArrayOf(c, want)
+	require.NoError(t, err)
+	pinned, err := compute.NewPinned[int32](c, len(want))
+	require.NoError(t, err)
+	kept := pinned.Slice()
+	require.NoError(t, a.Read(c.Queue(), 0, kept))
+	require.NoError(t, c.Close())
+	runtime.GC()
+	assert.Equal(t, want, kept)
+}
+
+// This goes round package compute, which prefers its own front end's signatures.
+func TestDriverDescribesParameters(t *testing.T) {
+	c := openDriver(t).(bridge.Context)
+	native, err := c.Hold(bridge.Key{}, "test")
+	require.NoError(t, err)
+	defer c.Drop(bridge.Key{})
+	program, err := native.Build(driver.ProgramDesc{Source: `
+		typedef struct { int a; } Pair;
+		kernel void k(const global float4 * restrict a, constant int *b, local uchar *c, const Pair d,
+			read_only image2d_t e, write_only image2d_t f, sampler_t g, volatile global uint *h) {}`})
+	require.NoError(t, err)
+	defer program.Release()
+	k, err := program.NewKernel("k")
+	require.NoError(t, err)
+	defer k.Release()
+	assert.Equal(t, []driver.Param{
+		{Name: "a", Type: "float4*", Space: driver.Global, Const: true},
+		{Name: "b", Type: "int*", Space: driver.Constant, Const: true},
+		{Name: "c", Type: "uchar*", Space: driver.Local},
+		{Name: "d", Type: "Pair"},
+		{Name: "e", Type: "image2d_t", Space: driver.Global, Image: true, Access: driver.ReadOnly},
+		{Name: "f", Type: "image2d_t", Space: driver.Global, Image: true, Access: driver.WriteOnly},
+		{Name: "g", Type: "sampler_t"},
+		{Name: "h", Type: "uint*", Space: driver.Global},
+	}, k.Params())
+}
+
+func TestDriverTakesOptionsWithSpaces(t *testing.T) {
+	c := openDriver(t)
+	k, err := c.BuildKernel(compute.Source{
+		Text:    "kernel void k(global int *p) { p[0] = A * B; }",
+		Options: `-cl-mad-enable -DA="(1 + 2)" -D B=5`,
+	}, "k")
+	require.NoError(t, err)
+	count := newCounter(t, k)
+	count.add()
+	assert.Equal(t, int32(15), count.read(count.queue))
+}
