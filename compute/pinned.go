@@ -33,8 +33,8 @@ func NewPinned[T any](c Context, n int, opts ...PinnedOptions) (*Pinned[T], erro
 	return &Pinned[T]{area}, nil
 }
 
-// Slice returns the memory, or nil after Close. It must not be used once the
-// array or its context is closed.
+// Slice returns the memory, or nil after Close. A slice that is kept past Close
+// turns into ordinary memory.
 func (p *Pinned[T]) Slice() []T {
 	if p == nil || p.area == nil || !p.area.open() {
 		return nil
@@ -50,7 +50,7 @@ func (p *Pinned[T]) Label() string {
 	return p.area.label
 }
 
-// Close frees the memory once queued transfers are done with it. Closing again
+// Close unlocks the memory once queued transfers are done with it. Closing again
 // does nothing.
 func (p *Pinned[T]) Close() error {
 	if p != nil && p.area != nil {

@@ -63,9 +63,13 @@ func (c *deviceContext) newSubBuffer(parent *memory, off, size, unit int, opts [
 	return c.ownMemory(at, m)
 }
 
-// narrow returns the access of memory made from m that asks for want.
+// narrow checks that memory can be made from m, and returns the access that it
+// gets if it asks for want.
 func (m *memory) narrow(at site, want Access) (Access, error) {
 	switch {
+	case m.share != nil: // NVIDIA's driver crashes on a part of a GL buffer.
+		return 0, at.errorf(ErrUnsupported, "%v is shared with OpenGL, so nothing can alias it; "+
+			"wrap a byte range of the GL buffer instead", m)
 	case want == ReadWrite:
 		return m.access, nil
 	case m.access != ReadWrite && m.access != want:

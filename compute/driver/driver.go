@@ -125,6 +125,7 @@ type Traits struct {
 // HostMemory is page-locked memory. It is released only when no transfer uses
 // it.
 type HostMemory interface {
+	// Bytes must stay valid after Release, since users may keep the slice.
 	Bytes() []byte
 	Release()
 }
