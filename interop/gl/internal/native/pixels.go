@@ -1,0 +1,141 @@
+package native
+
+import (
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/interop/gl/internal/graphics"
+)
+
+// PrepareCopies checks that an image can be packed and unpacked. A renderbuffer
+// takes no pixels from a buffer, so it gets a shadow texture to blit from.
+func (c *Context) PrepareCopies(image *graphics.Image, pack, unpack bool) error {
+	if pack && c.readsThroughFramebuffer(image) && !c.readable(image) {
+		return graphics.Errorf(driver.ErrUnsupported, "this OpenGL context cannot read %s back as %s; use a format "+
+			"that it renders to, such as GL_RGBA8, or set Discard", graphics.Name(image.GLImage), image.Format.Name)
+	}
+	if !unpack || image.Target != graphics.Renderbuffer {
+		return nil
+	}
+	image.Shadow = c.generate(c.genTextures)
+	return c.checked("make a texture for "+graphics.Name(image.GLImage), func() {
+		defer c.bindImage(shadowOf(image)).restore()
+		store := c.unpackFrom(0)
+		defer store.restore()
+		c.texImage2D.Call9(graphics.Texture2D, 0, uintptr(image.InternalFormat), uintptr(image.Size[0]),
+			uintptr(image.Size[1]), 0, uintptr(image.Format.Pixels), uintptr(image.Format.Type), 0)
+	})
+}
+
+// EndCopies frees what PrepareCopies made.
+func (c *Context) EndCopies(image *graphics.Image) {
+	c.remove(c.deleteTextures, image.Shadow)
+	image.Shadow = 0
+}
+
+func shadowOf(image *graphics.Image) driver.GLImage {
+	return driver.GLImage{Name: image.Shadow, Target: graphics.Texture2D}
+}
+
+func (c *Context) readsThroughFramebuffer(image *graphics.Image) bool {
+	return c.es || image.Target == graphics.Renderbuffer
+}
+
+// readable reports whether glReadPixels gives the image's own bytes. OpenGL ES
+// offers one format for each class of image, and one of the driver's choice.
+func (c *Context) readable(image *graphics.Image) (ok bool) {
+	c.Isolate(func() {
+		defer c.detach(readFramebuffer, c.attach(readFramebuffer, image.GLImage, 0))
+		if uint32(c.checkFramebufferStatus.Call1(readFramebuffer)) != framebufferComplete {
+			return
+		}
+		f := image.Format
+		standard := f.Compute.Order == driver.OrderRGBA && (f.Compute.Type == driver.ChannelUNorm8 || f.Compute.PixelSize() == 16)
+		ok = !c.es || standard || c.integer(implementationColorReadFormat) == uintptr(f.Pixels) &&
+			c.integer(implementationColorReadType) == uintptr(f.Type)
+	})
+	return ok
+}
+
+// PackImage copies an image into a buffer without padding.
+func (c *Context) PackImage(buffer uint32, image *graphics.Image) {
+	store := c.packInto(buffer)
+	defer store.restore()
+	pixels, kind := uintptr(image.Format.Pixels), uintptr(image.Format.Type)
+	if !c.readsThroughFramebuffer(image) {
+		defer c.bindImage(image.GLImage).restore()
+		c.getTexImage.Call5(uintptr(image.Target), uintptr(image.Level), pixels, kind, 0)
+		return
+	}
+	if !c.es {
+		defer c.turnOn(framebufferSRGB, c.turnOff(framebufferSRGB))
+	}
+	for layer := range image.Size[2] {
+		old := c.attach(readFramebuffer, image.GLImage, layer)
+		c.readPixels.Call7(0, 0, uintptr(image.Size[0]), uintptr(image.Size[1]), pixels, kind,
+			uintptr(layer*(image.Bytes()/image.Size[2])))
+		c.detach(readFramebuffer, old)
+	}
+}
+
+// UnpackImage copies tightly packed pixels from a buffer into an image.
+func (c *Context) UnpackImage(image *graphics.Image, buffer uint32) {
+	if image.Target != graphics.Renderbuffer {
+		c.unpack(image.GLImage, image, buffer)
+		return
+	}
+	c.unpack(shadowOf(image), image, buffer)
+	defer c.detach(readFramebuffer, c.attach(readFramebuffer, shadowOf(image), 0))
+	defer c.detach(drawFramebuffer, c.attach(drawFramebuffer, image.GLImage, 0))
+	defer c.turnOn(scissorTest, c.turnOff(scissorTest))
+	defer c.turnOn(rasterizerDiscard, c.turnOff(rasterizerDiscard))
+	if !c.es {
+		defer c.turnOn(framebufferSRGB, c.turnOff(framebufferSRGB))
+	}
+	width, height := uintptr(image.Size[0]), uintptr(image.Size[1])
+	ninth, tenth, _ := lastWords(packsStack, colorBufferBit, nearest, 0)
+	c.blitFramebuffer.Call10(0, 0, width, height, 0, 0, width, height, ninth, tenth)
+}
+
+func (c *Context) unpack(texture driver.GLImage, image *graphics.Image, buffer uint32) {
+	store := c.unpackFrom(buffer)
+	defer store.restore()
+	defer c.bindImage(texture).restore()
+	target, level, f := uintptr(texture.Target), uintptr(texture.Level), image.Format
+	width, height := uintptr(image.Size[0]), uintptr(image.Size[1])
+	switch target {
+	case graphics.Texture1D:
+		c.texSubImage1D.Call7(target, level, 0, width, uintptr(f.Pixels), uintptr(f.Type), 0)
+	case graphics.Texture3D, graphics.Texture2DArray:
+		ninth, tenth, eleventh := lastWords(packsStack, f.Pixels, f.Type, 0)
+		c.texSubImage3D.Call11(target, level, 0, 0, 0, width, height, uintptr(image.Size[2]), ninth, tenth, eleventh)
+	default:
+		c.texSubImage2D.Call9(target, level, 0, 0, width, height, uintptr(f.Pixels), uintptr(f.Type), 0)
+	}
+}
+
+// attach binds a framebuffer of our own with one layer of an image in it.
+func (c *Context) attach(target uintptr, image driver.GLImage, layer int) setting {
+	framebuffer, query := &c.framebuffers[0], uintptr(readFramebufferBinding)
+	if target == drawFramebuffer {
+		framebuffer, query = &c.framebuffers[1], drawFramebufferBinding
+	}
+	if *framebuffer == 0 {
+		*framebuffer = c.generate(c.genFramebuffers)
+	}
+	old := c.change(c.bindFramebuffer, target, query, uintptr(*framebuffer))
+	name, level := uintptr(image.Name), uintptr(image.Level)
+	switch image.Target {
+	case graphics.Renderbuffer:
+		c.framebufferRenderbuffer.Call4(target, colorAttachment0, graphics.Renderbuffer, name)
+	case graphics.Texture3D, graphics.Texture2DArray:
+		c.framebufferTextureLayer.Call5(target, colorAttachment0, name, level, uintptr(layer))
+	default:
+		c.framebufferTexture2D.Call5(target, colorAttachment0, uintptr(image.Target), name, level)
+	}
+	return old
+}
+
+// detach undoes attach, so that the image's memory goes when the engine deletes it.
+func (c *Context) detach(target uintptr, old setting) {
+	c.framebufferRenderbuffer.Call4(target, colorAttachment0, graphics.Renderbuffer, 0)
+	old.restore()
+}

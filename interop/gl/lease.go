@@ -1,0 +1,236 @@
+package gl
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/kiln/kiln/compute"
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/bridge"
+	"github.com/kiln/kiln/interop/gl/internal/graphics"
+)
+
+// A lease is the device's turn with some objects. The link keeps leases and uses
+// them again, so that a turn allocates nothing. Its lock guards them.
+type lease struct {
+	link *Link
+	// queue is nil while the lease is idle.
+	queue      *compute.Queue
+	outOfOrder bool
+	objects    []*object
+	// shared lists the zero-copy carriers for the device, and names for OpenGL.
+	shared    []driver.Memory
+	names     []uint32
+	handshake handshake
+	// done completes when the device has given the last turn's memory back.
+	done driver.Event
+
+	// current is the object being copied. The visitors move its bytes.
+	current              *object
+	toDevice, fromDevice graphics.Visitor
+}
+
+func (s *Link) idleLease() *lease {
+	for _, l := range s.leases {
+		if l.queue == nil {
+			return l
+		}
+	}
+	l := &lease{link: s}
+	l.toDevice = func(at int, piece []byte) error { return l.queue.Write(l.current.carrierBuffer(), at, piece) }
+	l.fromDevice = func(at int, piece []byte) error { return l.queue.Read(l.current.carrierBuffer(), at, piece) }
+	s.leases = append(s.leases, l)
+	return l
+}
+
+func (o *object) carrierBuffer() compute.Buffer { return as[compute.Buffer](o.carrier.value) }
+
+func (l *lease) start(q *compute.Queue) { l.queue, l.outOfOrder = q, q.Options().OutOfOrder }
+
+// add checks an object and holds it.
+func (l *lease) add(o *object) (err error) {
+	at := site{useSite.op, o.label}
+	switch {
+	case o.lease == l:
+		return nil
+	case o.lease != nil:
+		return at.errorf(compute.ErrArgument, "%v is in an outer Use, or is the back of a Double; list it once", o)
+	}
+	for _, other := range l.link.leases {
+		if i := slices.IndexFunc(other.objects, o.overlaps); i >= 0 {
+			return at.errorf(compute.ErrArgument, "%v overlaps %v, which is in use; wrap those bytes once", o, other.objects[i])
+		}
+	}
+	if o.user.handle, err = o.user.memory.Hold(bridge.Key{}, at.op); err != nil {
+		return err
+	}
+	if o.carrier.handle, err = o.carrier.memory.Hold(bridge.Key{}, at.op); err != nil {
+		o.user.memory.Drop(bridge.Key{})
+		return err
+	}
+	o.lease, l.objects = l, append(l.objects, o)
+	if o.travel != HostCopy {
+		l.shared, l.names = append(l.shared, o.carrier.handle), append(l.names, o.glCarrier.Name)
+	}
+	return at.wrap(o.verify())
+}
+
+// admit lets commands on the lease's queue use the objects, and revoke stops that.
+func (l *lease) admit() {
+	for _, o := range l.objects {
+		o.user.memory.Admit(bridge.Key{}, l.queue)
+	}
+}
+
+func (l *lease) revoke() {
+	for _, o := range l.objects {
+		o.user.memory.Revoke(bridge.Key{})
+	}
+}
+
+// acquire brings the objects' contents to the device. If it fails, OpenGL still
+// has them unchanged.
+func (l *lease) acquire() error {
+	gl := l.link.gl
+	gl.Barrier()
+	for _, o := range l.objects {
+		if o.carryIn {
+			o.pack()
+		}
+	}
+	if len(l.shared) > 0 {
+		if err := l.link.path.acquire(l); err != nil {
+			return err
+		}
+	}
+	l.admit()
+	for _, o := range l.objects {
+		if err := l.carryIn(o); err != nil {
+			return join(err, l.giveBack(true))
+		}
+	}
+	return nil
+}
+
+// release brings the objects' contents back and ends the turn, whatever fails. It
+// leaves OpenGL alone unless onGL is set.
+func (l *lease) release(onGL bool) (err error) {
+	if l.queue == nil {
+		return nil
+	}
+	defer l.finish()
+	l.replaceClosedQueue()
+	l.admit()
+	for _, o := range l.objects {
+		if err == nil && onGL {
+			err = l.link.wrap(useSite, l.carryOut(o))
+		}
+	}
+	l.revoke()
+	if err = join(err, l.giveBack(onGL)); err != nil || !onGL {
+		return err
+	}
+	for _, o := range l.objects {
+		if o.carryOut {
+			o.unpack()
+		}
+	}
+	return nil
+}
+
+// replaceClosedQueue goes on with the default queue if the user has closed the
+// lease's, which waited for its commands.
+func (l *lease) replaceClosedQueue() {
+	s := l.link
+	if _, err := s.bridge.LockQueue(bridge.Key{}, useSite.op, l.queue); err == nil {
+		s.bridge.UnlockQueue(bridge.Key{}, l.queue)
+	} else if errors.Is(err, compute.ErrClosed) {
+		l.revoke()
+		l.start(s.context.Queue())
+	}
+}
+
+func (l *lease) giveBack(onGL bool) (err error) {
+	if len(l.shared) > 0 {
+		err = l.link.path.release(l, onGL)
+	}
+	// Nothing else keeps the next copy in from overtaking kernels that only read.
+	if err == nil && slices.ContainsFunc(l.objects, func(o *object) bool { return o.travel == HostCopy && !o.carryOut }) {
+		err = l.submit(true)
+	}
+	return l.link.wrap(useSite, err)
+}
+
+// finish makes the lease idle.
+func (l *lease) finish() {
+	l.revoke()
+	for _, o := range l.objects {
+		o.lease = nil
+		if o.closeLater {
+			l.link.settle()
+			o.user.value.Close()
+		}
+		o.carrier.memory.Drop(bridge.Key{})
+		o.user.memory.Drop(bridge.Key{})
+	}
+	clear(l.objects)
+	l.queue, l.current, l.objects, l.shared, l.names = nil, nil, l.objects[:0], l.shared[:0], l.names[:0]
+}
+
+// enqueue queues a command that runs after all earlier ones and before all later
+// ones.
+func (l *lease) enqueue(command func(*lease, driver.Queue) error) error {
+	b := l.link.bridge
+	q, err := b.LockQueue(bridge.Key{}, useSite.op, l.queue)
+	if err != nil {
+		return err
+	}
+	defer b.UnlockQueue(bridge.Key{}, l.queue)
+	if err = l.barrier(q); err != nil {
+		return err
+	}
+	if err = command(l, q); err != nil {
+		return err
+	}
+	return l.barrier(q)
+}
+
+func (l *lease) barrier(q driver.Queue) (err error) {
+	if l.outOfOrder {
+		_, err = q.Barrier(driver.Order{})
+	}
+	return err
+}
+
+// submit starts the queued commands, and may wait for them.
+func (l *lease) submit(wait bool) error {
+	err := l.enqueue(func(l *lease, q driver.Queue) (err error) {
+		l.forgetDone() // The new event is later: the device waited for OpenGL, and that for the old one.
+		l.done, err = q.Marker(driver.Order{Event: true})
+		return err
+	})
+	if err == nil {
+		err = l.queue.Flush()
+	}
+	if err != nil || !wait {
+		return err
+	}
+	defer l.forgetDone()
+	return l.link.native.Wait(context.Background(), l.done)
+}
+
+// settle waits for the last turn. The user learns of a failure from the queue.
+func (l *lease) settle() {
+	if l.done != 0 {
+		_ = l.link.native.Wait(context.Background(), l.done)
+		l.forgetDone()
+	}
+}
+
+func (l *lease) forgetDone() {
+	if l.done != 0 {
+		l.link.native.ReleaseEvent(l.done)
+		l.done = 0
+	}
+}

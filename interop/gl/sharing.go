@@ -1,0 +1,135 @@
+package gl
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kiln/kiln/compute"
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/bridge"
+	"github.com/kiln/kiln/interop/gl/internal/graphics"
+)
+
+// sharingPath has the compute driver alias OpenGL's objects.
+type sharingPath struct {
+	gl     graphics.Shareable
+	sharer driver.GLSharer
+	// syncs is set if the driver orders the two sides' commands by itself.
+	syncs bool
+}
+
+// openSharing asks each platform which of its devices share with the context,
+// and takes the first candidate that proves it.
+func (f *finder) openSharing(gl graphics.Shareable) (*Link, error) {
+	var asked []driver.Platform
+	var reasons []string
+	for _, d := range slices.Clone(f.devices) {
+		platform := driverOf(d).Platform()
+		if slices.Contains(asked, platform) {
+			continue
+		}
+		asked = append(asked, platform)
+		s, err := f.shareOn(gl, platform)
+		if err == nil {
+			return s, nil
+		}
+		reasons = append(reasons, fmt.Sprintf("%s: %v", platform.Info().Name, err))
+	}
+	return nil, errors.New(strings.Join(reasons, ", and "))
+}
+
+func (f *finder) shareOn(gl graphics.Shareable, on driver.Platform) (s *Link, err error) {
+	platform, ok := on.(driver.GLPlatform)
+	if !ok {
+		return nil, errors.New("the backend cannot share with OpenGL")
+	}
+	var sharers []driver.Device
+	if gl.Isolate(func() { sharers, err = platform.GLDevices(gl.Handles()) }); err != nil {
+		return nil, err
+	}
+	err = errors.New("Want or KILN_DEVICE rules out the device that runs OpenGL") //nolint:staticcheck // It starts with a name.
+	for rank, sharer := range sharers {
+		i := slices.IndexFunc(f.devices, func(d compute.Device) bool { return driverOf(d) == sharer })
+		if i < 0 {
+			continue
+		}
+		d := f.devices[i]
+		if rank == 0 {
+			f.prefer(d)
+		}
+		if gl.Isolate(func() { s, err = f.shareWith(gl, platform, d) }); err == nil {
+			return s, nil
+		}
+	}
+	return nil, err
+}
+
+func (f *finder) shareWith(gl graphics.Shareable, platform driver.GLPlatform, d compute.Device) (*Link, error) {
+	native, err := platform.NewGLContext(driverOf(d), gl.Handles())
+	if err != nil {
+		return nil, err
+	}
+	c, err := as[bridge.Device](d).Adopt(bridge.Key{}, native, f.options)
+	if err != nil {
+		return nil, err
+	}
+	sharer := as[driver.GLSharer](native)
+	p := &sharingPath{gl: gl, sharer: sharer, syncs: sharer.SyncsWithGL()}
+	s, err := newLink(gl, as[compute.Context](c), Route{Kind: Sharing, Blocks: !p.syncs})
+	if err != nil {
+		return nil, err
+	}
+	s.path = p
+	return s, s.prove()
+}
+
+// share makes memory of an object once OpenGL has really given it storage.
+func (p *sharingPath) share(create func() (driver.Memory, error)) (m driver.Memory, err error) {
+	if !p.syncs {
+		p.gl.Finish()
+	}
+	p.gl.Isolate(func() { m, err = create() })
+	return m, err
+}
+
+func (p *sharingPath) shareBuffer(name uint32, access compute.Access) (driver.Memory, error) {
+	return p.share(func() (driver.Memory, error) { return p.sharer.ShareGLBuffer(name, access) })
+}
+
+func (p *sharingPath) shareImage(image *graphics.Image, access compute.Access) (driver.Memory, error) {
+	return p.share(func() (driver.Memory, error) {
+		return p.sharer.ShareGLImage(image.GLImage, image.Format.Compute, access)
+	})
+}
+
+func (p *sharingPath) newBuffer(size int) (uint32, driver.Memory, error) {
+	name, err := p.gl.NewBuffer(size)
+	if err != nil {
+		return 0, 0, err
+	}
+	m, err := p.shareBuffer(name, compute.ReadWrite)
+	if err != nil {
+		p.gl.DeleteBuffer(name)
+		return 0, 0, err
+	}
+	return name, m, nil
+}
+
+func (p *sharingPath) acquire(l *lease) error {
+	if !p.syncs {
+		p.gl.Finish() // A flush is not enough: under load, kernels would see old data.
+	}
+	return l.enqueue(func(l *lease, q driver.Queue) error { return as[driver.GLQueue](q).AcquireGL(l.shared) })
+}
+
+func (p *sharingPath) release(l *lease, onGL bool) error {
+	if err := l.enqueue(func(l *lease, q driver.Queue) error { return as[driver.GLQueue](q).ReleaseGL(l.shared) }); err != nil {
+		return err
+	}
+	return l.submit(!p.syncs || !onGL)
+}
+
+func (*sharingPath) closeCompute() {}
+func (*sharingPath) closeGL()      {}
