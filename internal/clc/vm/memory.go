@@ -20,10 +20,11 @@ type Buffer struct {
 	origin, size int
 }
 
-// storage is the memory behind one or more buffers.
+// storage is the memory behind one or more buffers or variables.
 type storage struct {
 	data  []byte
-	unset byteSet // the bytes that are uninitialised
+	unset byteSet // the uninitialised bytes of a buffer
+	mask  []byte  // the uninitialised bits of private or local memory
 }
 
 // NewBuffer allocates size bytes, which are zero and count as initialised.
@@ -91,10 +92,7 @@ func (b Buffer) Write(off int, src []byte) {
 
 // Fill repeats pattern, which must not be empty, over the size bytes at off.
 func (b Buffer) Fill(off, size int, pattern []byte) {
-	dst := b.Slice(off, size).Bytes()
-	for done := copy(dst, pattern); 0 < done && done < size; {
-		done += copy(dst[done:], dst[:done])
-	}
+	fill(b.Slice(off, size).Bytes(), pattern)
 	b.MarkInitialized(off, size)
 }
 

@@ -1,9 +1,22 @@
 // Package vm runs OpenCL C kernels and checks what they do.
+//
+// Work-groups run one after another. In each, a work-item runs until it ends
+// or reaches a barrier, and then the next one does. An item that keeps polling
+// memory gives way to the others, and in the end its group to further groups,
+// so kernels that wait on atomic operations make progress.
+//
+// With one worker a launch gives the same bits on every run and architecture.
+// Whatever the checks, no kernel can reach memory that is not its own.
 package vm
 
 import (
-	"errors"
+	"cmp"
+	"slices"
+	"sync"
 
+	"github.com/kiln/kiln/internal/clc/bytecode"
+	"github.com/kiln/kiln/internal/clc/lower"
+	"github.com/kiln/kiln/internal/clc/source"
 	"github.com/kiln/kiln/internal/clc/tree"
 )
 
@@ -16,6 +29,10 @@ type CompileOptions struct {
 // A Program is a compiled translation unit. It is safe for concurrent use.
 type Program struct {
 	Kernels []*Kernel // in source order
+
+	counters []source.Pos
+	mu       sync.Mutex
+	hits     []uint64 // of each counter
 }
 
 // A Kernel is a kernel of a program. Its fields must not be changed.
@@ -24,12 +41,27 @@ type Kernel struct {
 
 	LocalSize   int // bytes of local variables per work-group, without local arguments
 	PrivateSize int // bytes of private arrays and structs per work-item
+
+	program *Program
+	code    *bytecode.Kernel
+	traced  func() []bytecode.Instr // the code for items that hold uninitialised values
 }
 
 // Compile prepares every kernel of p. The text of its error is a build log, and
 // the error matches [ErrLimit] if a limit of package lower was passed.
 func Compile(p *tree.Program, o CompileOptions) (*Program, error) {
-	return nil, errors.ErrUnsupported
+	lowered, err := lower.Program(p, lower.Options{Coverage: o.Coverage})
+	if err != nil {
+		return nil, err
+	}
+	program := &Program{counters: lowered.Counters, hits: make([]uint64, len(lowered.Counters))}
+	for _, code := range lowered.Kernels {
+		program.Kernels = append(program.Kernels, &Kernel{
+			Func: code.Func, LocalSize: code.LocalSize, PrivateSize: code.PrivateSize, program: program, code: code,
+			traced: sync.OnceValue(func() []bytecode.Instr { return withTraces(code.Code) }),
+		})
+	}
+	return program, nil
 }
 
 // Kernel returns the kernel with the given name, or nil.
@@ -42,7 +74,8 @@ func (p *Program) Kernel(name string) *Kernel {
 	return nil
 }
 
-// A LineCount says how often a line of source ran, over all work-items.
+// A LineCount says how often a line of source ran, over all work-items. For a
+// line of several statements it counts the one that ran most.
 type LineCount struct {
 	File string
 	Line int
@@ -52,16 +85,27 @@ type LineCount struct {
 // Coverage returns every executable line, those of functions that nothing calls
 // included, sorted by file and line, with its count over all launches that have
 // ended. It is nil unless the program was compiled for coverage.
-func (p *Program) Coverage() []LineCount { return nil }
+func (p *Program) Coverage() []LineCount {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var lines []LineCount
+	for i, pos := range p.counters {
+		at := pos.Position()
+		lines = append(lines, LineCount{at.File, at.Line, p.hits[i]})
+	}
+	slices.SortFunc(lines, func(a, b LineCount) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(b.Hits, a.Hits))
+	})
+	return slices.CompactFunc(lines, func(a, b LineCount) bool { return a.File == b.File && a.Line == b.Line })
+}
 
-// A Machine runs launches, one at a time. It keeps its working memory between
-// them, so that a repeated launch allocates nothing. The zero value is ready.
-type Machine struct{}
-
-// Run runs k over r and returns the number of steps taken, which is the same on
-// every run with one worker. The error is a *[Fault] or [ErrCanceled], or
-// matches [ErrLaunch] or [ErrLimit]; the machine stays usable after any of them.
-// Run keeps none of its arguments.
-func (m *Machine) Run(k *Kernel, r Range, args []Arg, o Options) (steps uint64, err error) {
-	return 0, errors.ErrUnsupported
+func (p *Program) addHits(hits []uint64) {
+	if len(hits) == 0 {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i, n := range hits {
+		p.hits[i] += n
+	}
 }

@@ -1,0 +1,197 @@
+package vm
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/kiln/kiln/internal/clc/bytecode"
+	"github.com/kiln/kiln/internal/clc/numeric"
+)
+
+func f32(lane uint64) float32 { return math.Float32frombits(uint32(lane)) }
+
+func f64(lane uint64) float64 { return math.Float64frombits(lane) }
+
+func truth(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func choose(test, then, otherwise uint64) uint64 {
+	if test != 0 {
+		return then
+	}
+	return otherwise
+}
+
+func quotient[T int64 | uint64](x, y T) T {
+	if y == 0 {
+		return 0
+	}
+	return x / y
+}
+
+func remainder[T int64 | uint64](x, y T) T {
+	if y == 0 {
+		return 0
+	}
+	return x % y
+}
+
+// picked returns the register that a Pick instruction reads.
+func picked(in *bytecode.Instr, r *registerFile) bytecode.Reg {
+	return in.A + bytecode.Reg(min(r[in.B], uint64(in.N-1)))
+}
+
+// strides returns how far the operands of a vector instruction move from lane to lane.
+func strides(in *bytecode.Instr) (a, b, c bytecode.Reg) {
+	return bytecode.Reg(in.N & 1), bytecode.Reg(in.N >> 1 & 1), bytecode.Reg(in.N >> 2 & 1)
+}
+
+//go:norace
+func addVec(in *bytecode.Instr, r *registerFile) {
+	da, db, _ := strides(in)
+	for d, a, b, n := in.D, in.A, in.B, in.X; n > 0; d, a, b, n = d+1, a+da, b+db, n-1 {
+		r[d] = numeric.Bits32(f32(r[a]) + f32(r[b]))
+	}
+}
+
+//go:norace
+func subVec(in *bytecode.Instr, r *registerFile) {
+	da, db, _ := strides(in)
+	for d, a, b, n := in.D, in.A, in.B, in.X; n > 0; d, a, b, n = d+1, a+da, b+db, n-1 {
+		r[d] = numeric.Bits32(f32(r[a]) - f32(r[b]))
+	}
+}
+
+//go:norace
+func mulVec(in *bytecode.Instr, r *registerFile) {
+	da, db, _ := strides(in)
+	for d, a, b, n := in.D, in.A, in.B, in.X; n > 0; d, a, b, n = d+1, a+da, b+db, n-1 {
+		r[d] = numeric.Bits32(f32(r[a]) * f32(r[b]))
+	}
+}
+
+//go:norace
+func divVec(in *bytecode.Instr, r *registerFile) {
+	da, db, _ := strides(in)
+	for d, a, b, n := in.D, in.A, in.B, in.X; n > 0; d, a, b, n = d+1, a+da, b+db, n-1 {
+		r[d] = numeric.Bits32(f32(r[a]) / f32(r[b]))
+	}
+}
+
+//go:norace
+func mulAddVec(in *bytecode.Instr, r *registerFile) {
+	da, db, dc := strides(in)
+	for d, a, b, c, n := in.D, in.A, in.B, in.C, in.X; n > 0; d, a, b, c, n = d+1, a+da, b+db, c+dc, n-1 {
+		r[d] = numeric.Bits32(float32(f32(r[a])*f32(r[b])) + f32(r[c]))
+	}
+}
+
+// callOnVectors runs CallOut, Reduce or Whole.
+func callOnVectors(f *numeric.Func, in *bytecode.Instr, r *registerFile) {
+	a, b := r[in.A:][:in.N], r[in.B:][:in.N]
+	switch {
+	case f.Reduce != nil:
+		r[in.D] = f.Reduce(a, b)
+	case f.Whole != nil:
+		f.Whole(r[in.D:][:in.N], a, b)
+	case f.UnaryOut != nil:
+		r[in.D], r[in.D+1] = f.UnaryOut(r[in.A])
+	default:
+		r[in.D], r[in.D+1] = f.BinaryOut(r[in.A], r[in.B])
+	}
+}
+
+// Functions that touch device memory are hidden from Go's race detector: with
+// several workers, a kernel's races are its own, and harm nothing else.
+
+// decode reads lanes from memory.
+//
+//go:norace
+func decode(lanes []uint64, memory []byte, f bytecode.Format) {
+	for i := range lanes {
+		switch f {
+		case bytecode.U8:
+			lanes[i] = uint64(memory[i])
+		case bytecode.I8:
+			lanes[i] = uint64(int8(memory[i]))
+		case bytecode.U16:
+			lanes[i] = uint64(binary.LittleEndian.Uint16(memory[2*i:]))
+		case bytecode.I16:
+			lanes[i] = uint64(int16(binary.LittleEndian.Uint16(memory[2*i:])))
+		case bytecode.U32:
+			lanes[i] = uint64(binary.LittleEndian.Uint32(memory[4*i:]))
+		case bytecode.I32:
+			lanes[i] = uint64(int32(binary.LittleEndian.Uint32(memory[4*i:])))
+		default:
+			lanes[i] = binary.LittleEndian.Uint64(memory[8*i:])
+		}
+	}
+}
+
+// encode writes lanes to memory, fills the rest of it with zeros, and reports
+// whether the lanes were there already.
+//
+//go:norace
+func encode(memory []byte, lanes []uint64, f bytecode.Format) (same bool) {
+	var changed uint64
+	for _, lane := range lanes {
+		switch f &^ 1 {
+		case bytecode.U8:
+			changed |= uint64(memory[0] ^ byte(lane))
+			memory[0] = byte(lane)
+			memory = memory[1:]
+		case bytecode.U16:
+			changed |= uint64(binary.LittleEndian.Uint16(memory) ^ uint16(lane))
+			binary.LittleEndian.PutUint16(memory, uint16(lane))
+			memory = memory[2:]
+		case bytecode.U32:
+			changed |= uint64(binary.LittleEndian.Uint32(memory) ^ uint32(lane))
+			binary.LittleEndian.PutUint32(memory, uint32(lane))
+			memory = memory[4:]
+		default:
+			changed |= binary.LittleEndian.Uint64(memory) ^ lane
+			binary.LittleEndian.PutUint64(memory, lane)
+			memory = memory[8:]
+		}
+	}
+	for i := 0; i < len(memory); i++ { //nolint:intrange // a few bytes; clear would be a call
+		memory[i] = 0
+	}
+	return changed == 0
+}
+
+// move copies src to dst, which is as long, and reports whether they were equal.
+//
+//go:norace
+func move(dst, src []byte) (same bool) {
+	if string(dst) == string(src) {
+		return true
+	}
+	copy(dst, src)
+	return false
+}
+
+// fill repeats a pattern that is not empty over dst.
+func fill(dst, pattern []byte) {
+	for done := copy(dst, pattern); 0 < done && done < len(dst); {
+		done += copy(dst[done:], dst[:done])
+	}
+}
+
+func isZero(memory []byte) bool {
+	for ; len(memory) >= 4; memory = memory[4:] {
+		if binary.LittleEndian.Uint32(memory) != 0 {
+			return false
+		}
+	}
+	for _, b := range memory {
+		if b != 0 {
+			return false
+		}
+	}
+	return true
+}

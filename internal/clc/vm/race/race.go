@@ -1,0 +1,169 @@
+// Package race finds data races among the work-items of a launch that runs on
+// one goroutine.
+//
+// Each cell of memory, a word or a byte, keeps a stamp of the access that
+// matters most to later ones: who made it, where, and between which barriers.
+// Items run one after another, so one stamp nearly always suffices; where it
+// does not, the cell refers to a record of several. Forgetting a stamp can hide
+// a race, but never invents one.
+package race
+
+import "math/bits"
+
+// Kind is the kind of an access.
+type Kind uint8
+
+// The kinds of access.
+const (
+	Read Kind = iota + 1
+	// TolerantRead is a read that does not conflict with atomic operations.
+	TolerantRead
+	Atomic
+	Write
+	// Update is a write whose item had just read the cell, or written another
+	// value. Unlike a Write, it conflicts with a write of the same value.
+	Update
+
+	recordKind // the rest of the stamp is the index of a record
+	kindBits   = 3
+)
+
+// Writes reports whether k is Write or Update.
+func (k Kind) Writes() bool { return k >= Write }
+
+func (k Kind) conflicts(other Kind) bool {
+	return k.Writes() || other.Writes() || k == Read && other == Atomic || k == Atomic && other == Read
+}
+
+// covers reports whether all that conflicts with other conflicts with k.
+func (k Kind) covers(other Kind) bool { return k.Writes() || k == other || other == TolerantRead }
+
+// A Stamp describes an access. From the top it has the group, the group's
+// clock, the item, the site and the kind. Zero means none.
+type Stamp uint64
+
+// Tag returns the part of a stamp that an instruction supplies.
+func Tag(site int32, k Kind) Stamp { return Stamp(site)<<kindBits | Stamp(k) }
+
+// Kind returns the kind of the access.
+func (s Stamp) Kind() Kind { return Kind(s & (1<<kindBits - 1)) }
+
+func (s Stamp) as(k Kind) Stamp { return s&^(1<<kindBits-1) | Stamp(k) }
+
+// Config describes a launch to the detector of one address space.
+type Config struct {
+	Groups, GroupSize, Sites int
+
+	Local    bool // groups do not share the space
+	Fenced   bool // barriers or fences may name the space
+	Unfenced bool // items may wait for one another without naming it
+	Strict   bool // see the idioms at [Detector.Access] and [Detector.Fence]
+}
+
+// A Detector watches one address space. It keeps its memory between launches.
+type Detector struct {
+	config                            Config
+	itemShift, clockShift, groupShift uint8
+	maxClock                          uint64
+	byteWidth                         int // the bytes of a stamp in a page of byte cells
+
+	group *Group
+	item  *Item
+	// The running item's stamps start with me; its group's start from
+	// groupStart, and those since the last barrier that fenced from phaseStart.
+	me, groupStart, phaseStart Stamp
+	siteMask                   Stamp // the site and the kind
+
+	pool
+	records
+	releases
+}
+
+// Group is what a detector knows of a running work-group.
+type Group struct {
+	index uint64
+	// clock ticks at each barrier and fence that names the space. It starts at
+	// 1; async copies have the time 0, and so precede whatever follows them.
+	clock uint64
+	phase uint64 // the clock at the last such barrier
+
+	publisher
+	itemFenced uint64 // the clock at the last fence of any item
+	itemKnows  uint32 // the most that any item knows
+}
+
+// Item is what a detector knows of a running work-item.
+type Item struct {
+	Index int // in its group
+	publisher
+}
+
+// Begin starts a launch.
+func (d *Detector) Begin(c Config) {
+	const minClockBits = 12
+	d.config = c
+	d.itemShift = uint8(kindBits + bits.Len(uint(c.Sites)))
+	d.clockShift = d.itemShift + uint8(bits.Len(uint(c.GroupSize-1)))
+	groupBits, clockBits := bits.Len(uint(c.Groups-1)), 1
+	if c.Fenced {
+		clockBits = max(63-int(d.clockShift)-groupBits, minClockBits)
+	}
+	d.groupShift = d.clockShift + uint8(clockBits)
+	d.maxClock = 1<<clockBits - 1
+	d.siteMask = 1<<d.itemShift - 1
+	d.byteWidth = min(max((int(d.groupShift)+groupBits+7)/8, 3), 8)
+}
+
+// End forgets the launch, and empties every shadow that it used.
+func (d *Detector) End() {
+	d.group, d.item = nil, nil
+	d.reclaimPages()
+	d.resetRecords()
+	d.resetReleases()
+}
+
+// StartGroup prepares g for the group that is the index-th to start.
+func (d *Detector) StartGroup(g *Group, index int) {
+	*g = Group{index: uint64(index) & (1<<(63-d.groupShift) - 1), clock: 1, phase: 1}
+}
+
+// Enter makes it, of group g, the running item.
+func (d *Detector) Enter(g *Group, it *Item) {
+	d.group, d.item = g, it
+	d.groupStart = Stamp(g.index << (d.groupShift & 63))
+	d.phaseStart = d.groupStart + Stamp(g.phase<<(d.clockShift&63))
+	d.me = d.groupStart | Stamp(g.clock<<(d.clockShift&63)) | Stamp(it.Index)<<(d.itemShift&63)
+}
+
+// Phase identifies the barrier that g passed last, for [Detector.EnterCopy].
+func (g *Group) Phase() uint64 { return g.phase }
+
+// EnterCopy makes the following accesses those of an async copy that it started
+// in the given phase. They race with every item's accesses since then.
+func (d *Detector) EnterCopy(g *Group, it *Item, phase uint64) {
+	d.Enter(g, it)
+	d.phaseStart = d.groupStart + Stamp(phase<<d.clockShift)
+	d.me = d.groupStart | Stamp(it.Index)<<d.itemShift
+}
+
+// Barrier records that all of g has met, and whether the barrier names the space.
+func (d *Detector) Barrier(g *Group, fenced bool) {
+	g.fenced, g.knows = max(g.itemFenced, g.fenced), g.itemKnows
+	if fenced {
+		// Once the clock has run out, all the group's accesses count as ordered.
+		g.phase = g.clock + 1
+		g.clock, g.fenced = min(g.phase, d.maxClock), g.phase
+	}
+}
+
+// Origin returns where an access was made: the index given to StartGroup, the
+// item's in that group, and the site.
+func (d *Detector) Origin(s Stamp) (group, item int, site int32) {
+	return int(s >> d.groupShift), d.itemOf(s), int32(s & d.siteMask >> kindBits)
+}
+
+func (d *Detector) itemOf(s Stamp) int { return int(s & (1<<d.clockShift - 1) >> d.itemShift) }
+
+func (d *Detector) clockOf(s Stamp) uint64 { return uint64(s>>d.clockShift) & d.maxClock }
+
+func (d *Detector) inGroup(s Stamp) bool { return (s^d.groupStart)>>(d.groupShift&63) == 0 }

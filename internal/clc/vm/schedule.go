@@ -1,0 +1,235 @@
+package vm
+
+import (
+	"slices"
+
+	"github.com/kiln/kiln/internal/clc/builtin"
+	"github.com/kiln/kiln/internal/clc/bytecode"
+)
+
+// run runs groups until none is left or the launch stops. There is one resident
+// group unless items poll; then more are started, and all take turns.
+func (w *worker) run() {
+	for turn := 0; ; {
+		if turn == len(w.resident) && (!w.hasRoom() || !w.startGroup()) {
+			if turn = 0; len(w.resident) == 0 {
+				return
+			}
+		}
+		switch g := w.resident[turn]; w.runGroup(g) {
+		case finished:
+			w.resident = slices.Delete(w.resident, turn, turn+1)
+			w.spare.freeGroups = append(w.spare.freeGroups, g)
+		case polling:
+			turn++
+		default:
+			return
+		}
+	}
+}
+
+// hasRoom reports whether another group may become resident.
+func (w *worker) hasRoom() bool {
+	const (
+		maxItems  = 1 << 16
+		maxGroups = 1 << 10
+		maxMemory = 256 << 20
+	)
+	n := len(w.resident)
+	return n == 0 || n < maxGroups && n*w.groupSize < maxItems && (n+1)*(w.groupSize*w.itemSize()+4*w.localSize) < maxMemory
+}
+
+// runGroup runs g until it has finished, has failed, or keeps polling.
+func (w *worker) runGroup(g *group) state {
+	const patience = 2 // rounds with polling
+	w.group = g
+	w.local.data, w.local.mask = g.memory, g.mask
+	for polls := 0; polls < patience; {
+		switch w.round(g) {
+		case polling:
+			polls++
+		case waiting:
+			if !w.meet(g) {
+				return failed
+			}
+		case finished:
+			return w.endGroup(g)
+		default:
+			return failed
+		}
+	}
+	return polling
+}
+
+// round runs each item of g that is not at a barrier. It returns polling if any
+// gave way, else waiting if any is at a barrier, else finished; or failed.
+func (w *worker) round(g *group) state {
+	if g.rounds++; w.seed != 0 {
+		shuffle(g.items, mix(w.seed+uint64(g.order))+g.rounds)
+	}
+	outcome, kept := finished, 0
+	for i := 0; i < len(g.items) || g.started < w.groupSize; i++ {
+		var it *item
+		if i < len(g.items) {
+			it = g.items[i]
+		} else {
+			it = w.startItem(g)
+		}
+		if it.state != waiting {
+			w.runItem(it)
+		}
+		switch it.state {
+		case failed:
+			return failed
+		case finished:
+			g.ended, g.gone, w.lastFinish = g.ended+1, it.index, w.steps()
+			w.spare.freeItems = append(w.spare.freeItems, it)
+			continue
+		}
+		if outcome = min(outcome, it.state); kept < len(g.items) {
+			g.items[kept] = it
+		} else if !w.hold(g, it) {
+			return failed
+		}
+		kept++
+	}
+	g.items = g.items[:kept]
+	return outcome
+}
+
+// hold adds an item to those that have paused.
+func (w *worker) hold(g *group, it *item) bool {
+	if (len(g.items)+1)*w.itemSize() > MaxWaitingMemory {
+		return w.exceed("%d work-items that wait for each other need more than %d bytes of private memory; use smaller work-groups",
+			w.groupSize, MaxWaitingMemory)
+	}
+	g.items = append(g.items, it)
+	return true
+}
+
+func shuffle(items []*item, key uint64) {
+	for i := len(items) - 1; i > 0; i-- {
+		key = mix(key)
+		j := key % uint64(i+1)
+		items[i], items[j] = items[j], items[i]
+	}
+}
+
+// enter makes it the running item.
+func (w *worker) enter(it *item) {
+	w.item = it
+	if len(it.memory) > 0 {
+		w.private.data, w.private.mask = it.memory, it.mask
+	}
+	if w.tracksRaces {
+		w.detectors[global].Enter(&w.group.races[global], &it.races[global])
+		if w.localSize > 0 {
+			w.detectors[local].Enter(&w.group.races[local], &it.races[local])
+		}
+	}
+}
+
+// runItem runs it until it is no longer ready.
+func (w *worker) runItem(it *item) {
+	w.enter(it)
+	w.fuel -= switchCost
+	for it.state = ready; it.state == ready; {
+		switch {
+		case w.fuel <= 0 && !w.refuel():
+			it.state = failed
+		case it.tainted == 0:
+			it.pc = w.execute(w.code.Code, it.regs, it.pc)
+		default:
+			it.pc = w.execute(w.kernel.traced(), it.regs, 2*it.pc) / 2
+		}
+	}
+}
+
+var fenceFlags = [sharedSpaces]uint64{global: builtin.GlobalMemFence, local: builtin.LocalMemFence}
+
+// meet lets the items of g, which all wait, pass their barrier.
+func (w *worker) meet(g *group) bool {
+	first, flags := g.items[0], uint64(0)
+	if w.checks(CheckBarriers) && !w.converged(g) {
+		return false
+	}
+	for _, it := range g.items {
+		it.state, flags = ready, flags|it.flags
+	}
+	if in := &w.code.Code[first.pc-1]; in.Op == bytecode.Wait && !w.awaitCopies(first, in) {
+		return false
+	}
+	for space := 0; w.tracksRaces && space < sharedSpaces; space++ {
+		w.detectors[space].Barrier(&g.races[space], flags&fenceFlags[space] != 0)
+	}
+	return true
+}
+
+// converged checks that every item of g waits at the same barrier.
+func (w *worker) converged(g *group) bool {
+	first := g.items[0]
+	if g.ended > 0 {
+		exit := w.code.Positions[len(w.code.Code)-1]
+		return w.diverge(first, first.pc-1, g.gone, exit, "ended without reaching it")
+	}
+	for _, it := range g.items[1:] {
+		switch at := w.code.Positions[it.pc-1]; {
+		case it.pc != first.pc:
+			return w.diverge(first, first.pc-1, it.index, at, "waits at another barrier, or in another call, at "+lineOf(at.Position()))
+		case it.flags != first.flags:
+			return w.diverge(first, first.pc-1, it.index, at, "names other fences")
+		case it.copies != first.copies:
+			return w.diverge(first, first.pc-1, it.index, at, "has not started the same async copies")
+		}
+	}
+	return true
+}
+
+func (w *worker) endGroup(g *group) state {
+	if !w.finishCopies(g) {
+		return failed
+	}
+	if w.tracksRaces {
+		w.detectors[global].EndGroup()
+		w.detectors[local].EndGroup()
+	}
+	return finished
+}
+
+// pause stops the running item at a barrier.
+func (w *worker) pause(flags uint64) bool {
+	w.item.state, w.item.flags = waiting, flags
+	return false
+}
+
+func (w *worker) fence(flags uint64) {
+	if w.tracksRaces && flags&builtin.GlobalMemFence != 0 {
+		w.detectors[global].Fence()
+	}
+	if w.tracksRaces && flags&builtin.LocalMemFence != 0 && w.localSize > 0 {
+		w.detectors[local].Fence()
+	}
+}
+
+// poll tracks an item's atomic operations and volatile reads.
+type poll struct {
+	address, value uint64 // of the last one
+	weight         int
+}
+
+// polled counts an atomic operation or volatile read, and reports whether the
+// item may go on. It gives way soon if it keeps finding the same value in one
+// place, and at length in any case.
+func (w *worker) polled(address, value uint64) bool {
+	const repeated, limit = 1 << 9, 1 << 12
+	p := &w.item.poll
+	if p.address == address && p.value == value {
+		p.weight += repeated
+	}
+	p.address, p.value = address, value
+	if p.weight++; p.weight < limit {
+		return true
+	}
+	p.weight, w.item.state = 0, polling
+	return false
+}
