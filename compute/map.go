@@ -42,6 +42,11 @@ func (q *Queue) MapImage(img Image, region Region, mode MapMode, f func(Pixels) 
 		return err
 	}
 	defer m.drop()
+	if b, off := m.backing(area); b != nil && !empty(size) {
+		return q.Map(buffer{b}, off, m.inBytes(size)[0], mode, func(data []byte) error {
+			return f(Pixels{data, len(data), len(data)})
+		})
+	}
 	return q.withMapping(at, m, r, empty(size),
 		func(o driver.Order) (driver.Host, driver.Event, error) { return q.native.MapImage(area, size, mode, o) },
 		func(h driver.Host) error { return f(Pixels(h)) })

@@ -177,7 +177,8 @@ type Queue interface {
 
 	// Image transfers count pixels. The layer of an array image is the axis
 	// after its last dimension, and unused axes have size 1. Host pitches follow
-	// the axes too: RowPitch steps between the layers of a 1D array.
+	// the axes too: RowPitch steps between the layers of a 1D array. An
+	// image over a buffer is reached only by kernels.
 	WriteImage(dst Area, src Host, size [3]int, o Order) (Event, error)
 	ReadImage(dst Host, src Area, size [3]int, o Order) (Event, error)
 	CopyImage(dst, src Area, size [3]int, o Order) (Event, error)
