@@ -155,12 +155,11 @@ func TestNoFailureLeaks(t *testing.T) {
 	for _, kind := range []error{compute.ErrOutOfMemory, compute.ErrDeviceLost} {
 		for nth := 1; ; nth++ {
 			b := mock.New()
-			b.Inject(mock.Failure{Nth: nth, Kind: kind})
+			b.Inject(mock.Failure{Nth: nth, Kind: kind, Repeat: true})
 			err := program(b)
 			assert.Zero(t, b.Live(), "call %d", nth)
-			if b.ClearFailures() == 1 {
-				assert.NoError(t, err)
-				assert.Greater(t, nth, 10)
+			if err == nil {
+				assert.Greater(t, nth, 15)
 				break
 			}
 			assert.ErrorIs(t, err, kind, "call %d", nth)
