@@ -96,12 +96,14 @@ func (s *Link) objectOf(at site, index int, value any) (*object, error) {
 
 // hidden copies v so that escape analysis loses track of it. That is sound
 // because the copy is an ordinary value on the stack, and the bridge keeps nothing.
+// Inlined, the copy can lose a word to the optimiser.
 //
+//go:noinline
 //go:nosplit
 //go:norace
 //go:nocheckptr
 func hidden(v any) (copied any) {
-	type words struct{ kind, data uintptr }
-	*(*words)(unsafe.Pointer(&copied)) = *(*words)(unsafe.Pointer(&v))
+	from, to := (*[2]uintptr)(unsafe.Pointer(&v)), (*[2]uintptr)(unsafe.Pointer(&copied))
+	*to = *from
 	return copied
 }
