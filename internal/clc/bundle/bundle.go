@@ -32,6 +32,9 @@ type Input struct {
 	// at the root of FS, and last in Library, which may be nil.
 	Library     fs.FS
 	IncludeDirs []string
+	// KeepLibrary leaves the includes that Library serves in place, for a text
+	// that is stored and bundled again later.
+	KeepLibrary bool
 
 	// Defines maps a macro's name, perhaps with parameters, to its text.
 	Defines map[string]string
@@ -54,10 +57,11 @@ type Result struct {
 func Make(in Input) (Result, error) {
 	options, _ := preprocess.ParseOptions(in.Options) // the driver judges them
 	b := &bundler{
-		loader:   newLoader(in, options.IncludeDirs),
-		prelude:  options.Prelude,
-		definers: map[string]*file{},
-		present:  map[*file]bool{},
+		loader:      newLoader(in, options.IncludeDirs),
+		prelude:     options.Prelude,
+		keepLibrary: in.KeepLibrary,
+		definers:    map[string]*file{},
+		present:     map[*file]bool{},
 	}
 	err := b.run(in)
 	result := Result{Files: slices.Sorted(maps.Keys(b.sought))}
@@ -81,8 +85,9 @@ type bundler struct {
 	// if anything else has defined or undefined it.
 	definers map[string]*file
 
-	prelude string
-	macros  *macroTracker // made for the first "#include MACRO"
+	keepLibrary bool
+	prelude     string
+	macros      *macroTracker // made for the first "#include MACRO"
 }
 
 func (b *bundler) run(in Input) error {

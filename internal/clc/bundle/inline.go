@@ -208,6 +208,9 @@ func (w *writer) include(d directive) error {
 		w.fail(d.line, fmt.Sprintf("cannot find the include file '%s': the source has no FS to look in", name))
 	case f == nil:
 		w.fail(d.line, fmt.Sprintf("cannot find the include file '%s' beside this file or in an include directory", name))
+	case f.library && w.keepLibrary:
+		w.mark(w.name, max(d.line+w.shift, 1))
+		fmt.Fprintf(&w.out, "#include <%s>\n", f.path)
 	case slices.Contains(w.stack, f):
 		w.cycle(d, f)
 	default:

@@ -166,12 +166,12 @@ func (c *Checker) compilerBuiltin(e *syntax.Call, name string) tree.Expr {
 
 func (c *Checker) printf(e *syntax.Call) tree.Expr {
 	args := c.values(e.Args)
-	literal, ok := stringIn(e.Args[0])
-	switch {
-	case bad(args...):
+	if bad(args...) {
 		return invalid(e.At)
-	case !ok:
-		return c.fail(e.Args[0].Pos(), "the format of printf must be a string literal")
+	}
+	text, ok := c.constantText(args[0])
+	if !ok {
+		return c.fail(e.Args[0].Pos(), "the format of printf must be a string literal, or a constant array of char")
 	}
 	o := c.builtinCandidates("printf")[0].Overload
 	args[0] = convert(args[0], o.Params[0])
@@ -183,14 +183,14 @@ func (c *Checker) printf(e *syntax.Call) tree.Expr {
 		args[i+1] = promote(arg)
 		given = append(given, printfType(args[i+1].Type()))
 	}
-	if format, err := printf.Parse(literal.Text); err != nil {
-		c.diags.Warnf(literal.At, "%v", err)
+	if format, err := printf.Parse(text); err != nil {
+		c.diags.Warnf(e.Args[0].Pos(), "%v", err)
 	} else {
 		for _, p := range format.Check(given) {
 			c.diags.Warnf(args[(p.Arg+1)%len(args)].Pos(), "%s", p.Message)
 		}
 	}
-	return &tree.BuiltinCall{Typed: typed(e.At, o.Result), Func: o, Args: args, Format: literal.Text}
+	return &tree.BuiltinCall{Typed: typed(e.At, o.Result), Func: o, Args: args, Format: text}
 }
 
 func printfType(t *types.Type) printf.Type {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/kiln/kiln/internal/clc/source"
@@ -67,4 +68,25 @@ func (c *Checker) writeValue(v *tree.Var, offset int, x tree.Expr, relocs map[in
 	}
 	relocs[offset] = tree.Reloc{Offset: offset, Target: target, Addend: addend}
 	return true
+}
+
+// constantText returns the string that x points to, if that is known now.
+func (c *Checker) constantText(x tree.Expr) (string, bool) {
+	if t := x.Type(); t.Kind != types.Pointer || t.Target.Space != types.Constant {
+		return "", false
+	}
+	v, offset, ok := address(x)
+	if load, indirect := x.(*tree.Load); indirect { // a constant pointer
+		if holder, isVar := load.Src.(*tree.VarRef); isVar && len(holder.Var.Relocs) == 1 {
+			v, offset, ok = holder.Var.Relocs[0].Target, holder.Var.Relocs[0].Addend, true
+		}
+	}
+	if !ok || v == nil || offset < 0 || offset >= int64(len(v.Data)) {
+		return "", ok && c.unevaluated > 0
+	}
+	text, _, _ := bytes.Cut(v.Data[offset:], []byte{0})
+	if c.textBytes += len(text); c.textBytes > source.MaxTokens {
+		c.diags.Limitf(x.Pos(), "formats and initialisers use more than %d bytes of strings", source.MaxTokens)
+	}
+	return string(text), true
 }

@@ -134,7 +134,7 @@ func (in *initialiser) text(k cursor, literal *syntax.Literal) int {
 		text = text[:k.t.Len]
 	}
 	if in.textBytes += len(text); in.textBytes > source.MaxTokens {
-		in.diags.Limitf(literal.At, "strings initialise more than %d bytes of arrays", source.MaxTokens)
+		in.diags.Limitf(literal.At, "formats and initialisers use more than %d bytes of strings", source.MaxTokens)
 		return 0
 	}
 	for i := range len(text) {

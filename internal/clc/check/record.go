@@ -55,7 +55,7 @@ func (c *Checker) findTag(at source.Pos, keyword, name string, local, defining b
 }
 
 func (c *Checker) noteTag(at source.Pos, name string, t *types.Type) {
-	if name != "" && c.names.Depth() == 0 {
+	if (name != "" || !t.IsRecord()) && c.names.Depth() == 0 {
 		c.program.Types = append(c.program.Types, tree.TypeDecl{Name: name, Start: at, Pos: at, Type: t})
 	}
 }

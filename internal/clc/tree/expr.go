@@ -264,7 +264,7 @@ type (
 	}
 
 	// BuiltinCall calls a built-in function; Args have the types Func.Params.
-	// For printf, Format is the text of the literal that Args[0] points to.
+	// For printf, Format is the text that Args[0] points to.
 	// Its further scalar integers are at least ints, and floats stay floats.
 	BuiltinCall struct {
 		Typed

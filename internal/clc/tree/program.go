@@ -26,7 +26,7 @@ type Program struct {
 	DenormsAreZero bool // -cl-denorms-are-zero
 }
 
-// A TypeDecl is a typedef, or the definition of a struct, union or enum with a tag.
+// A TypeDecl is a typedef, or the definition of an enum, or of a struct or union with a tag.
 type TypeDecl struct {
 	Name       string
 	Start, Pos source.Pos // of the declaration, and of the name
