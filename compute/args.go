@@ -116,7 +116,7 @@ func (s *slot) bind(b *binding, v any) *Error {
 	if c == anyClass || c == opaqueClass {
 		c = guessClass(c, v)
 	}
-	switch c { //nolint:exhaustive // guessClass has replaced the others.
+	switch c { // guessClass has replaced the others.
 	case bufferClass:
 		return s.bindBuffer(b, v)
 	case localClass:

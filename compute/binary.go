@@ -63,7 +63,7 @@ func (c *deviceContext) target() string {
 }
 
 func encodeProgram(r programRecord, binaries [][]byte) []byte {
-	record, _ := json.Marshal(r) //nolint:errchkjson // Strings and numbers always encode.
+	record, _ := json.Marshal(r) // Strings and numbers always encode.
 	data := make([]byte, binaryHeader)
 	for _, part := range append([][]byte{record, []byte(r.Source)}, binaries...) {
 		data = append(binary.LittleEndian.AppendUint64(data, uint64(len(part))), part...)

@@ -13,6 +13,7 @@ var (
 	_ bridge.Platform = platform{}
 	_ bridge.Device   = device{}
 	_ bridge.Context  = (*deviceContext)(nil)
+	_ bridge.Program  = (*program)(nil)
 	_ bridge.Memory   = (*allocation)(nil)
 )
 
@@ -130,6 +131,17 @@ func (c *deviceContext) Native(_ bridge.Key, op string, v any) (any, error) {
 }
 
 func (c *deviceContext) CloseAndAudit(bridge.Key) ([]string, error) { return c.closeAndAudit() }
+
+func (p *program) Shapes(bridge.Key) map[string][]string {
+	shapes := map[string][]string{}
+	for name, params := range p.params {
+		shapes[name] = make([]string, len(params))
+		for i := range params {
+			shapes[name][i] = params[i].shape()
+		}
+	}
+	return shapes
+}
 
 // A share lends memory to another API, and says when it is back.
 type share struct {

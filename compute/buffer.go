@@ -115,7 +115,7 @@ func (m *memory) Close() error {
 // bufferOf returns what is behind v, with a nil memory if it is no buffer.
 func bufferOf(v any) bufferRef {
 	if b, ok := v.(buffer); ok {
-		return bufferRef{memory: untracked(b.memory).(*memory)} //nolint:forcetypeassert // Only hides the flow.
+		return bufferRef{memory: untracked(b.memory).(*memory)} // Only hides the flow.
 	}
 	return unseal(v, Buffer.asBuffer)
 }

@@ -33,7 +33,7 @@ func unplain(t reflect.Type) string {
 }
 
 func unplainPart(t reflect.Type) (bad reflect.Type, path string) {
-	switch t.Kind() { //nolint:exhaustive // All others are scalars or unplain.
+	switch t.Kind() { // All others are scalars or unplain.
 	case reflect.Array:
 		if bad, path = unplainPart(t.Elem()); bad != nil {
 			return bad, "[0]" + path
@@ -261,7 +261,7 @@ func (l leaf) String() string {
 func leafAt(t reflect.Type, off int) leaf {
 	l := leaf{fieldEnd: int(t.Size())}
 	for off-l.offset < int(t.Size()) {
-		switch t.Kind() { //nolint:exhaustive // The others are scalars.
+		switch t.Kind() { // The others are scalars.
 		case reflect.Array:
 			t = t.Elem()
 		case reflect.Complex64:

@@ -165,7 +165,7 @@ func setColor(dst draw.Image, x, y int, f ImageFormat, bits texel.Color) {
 		}
 	}
 	model := dst.ColorModel()
-	switch f.Order { //nolint:exhaustive // Only these lack alpha and can hold integers.
+	switch f.Order { // Only these lack alpha and can hold integers.
 	case OrderR, OrderRx:
 		if model == color.GrayModel || model == color.Gray16Model {
 			c[1], c[2] = c[0], c[0]

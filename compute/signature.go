@@ -1,10 +1,7 @@
 package compute
 
 import (
-	"context"
-	"encoding/binary"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/kiln/kiln/compute/driver"
@@ -93,71 +90,6 @@ func isIdentifier(s string) bool {
 	})
 }
 
-// probeScalar finds out which scalar a typedef stands for on this driver, by
-// running a kernel. Without that, a constant such as 2.5 could not be converted.
-// The probe does not compile for other types, which stay unknown.
-func (c *deviceContext) probeScalar(r *programRecord, typeName string) {
-	source := r.Source + fmt.Sprintf(`
-kernel void kiln_probe_type(global uint *kiln_out) {
-	int kiln_real = (%[1]s)0.5f != (%[1]s)0, kiln_signed = (%[1]s)-1 < (%[1]s)0;
-	*kiln_out = (uint)sizeof(%[1]s) << 2 | kiln_real << 1 | kiln_signed;
-}
-`, typeName)
-	answer, err := c.runProbe(driver.ProgramDesc{
-		Label: "type probe", Source: source, Options: append(slices.Clone(r.Flags), "-w"),
-	})
-	const signed, floating = 1, 3
-	name, ok := map[uint32]string{
-		1 << 2: "uchar", 2 << 2: "ushort", 4 << 2: "uint", 8 << 2: "ulong",
-		1<<2 | signed: "char", 2<<2 | signed: "short", 4<<2 | signed: "int", 8<<2 | signed: "long",
-		2<<2 | floating: "half", 4<<2 | floating: "float", 8<<2 | floating: "double",
-	}[answer]
-	if err != nil || !ok {
-		c.log.Debug("leaving a parameter type unchecked", "program", r.Label, "type", typeName)
-		return
-	}
-	if r.Scalars == nil {
-		r.Scalars = map[string]string{}
-	}
-	r.Scalars[typeName] = name
-}
-
-// runProbe builds a probe and returns the number that it writes.
-func (c *deviceContext) runProbe(desc driver.ProgramDesc) (uint32, error) {
-	p, err := c.native.Build(desc)
-	if err != nil {
-		return 0, err
-	}
-	defer p.Release()
-	k, err := p.NewKernel("kiln_probe_type")
-	if err != nil {
-		return 0, err
-	}
-	defer k.Release()
-	q, err := c.native.NewQueue(c.devices[0], driver.QueueDesc{Label: desc.Label})
-	if err != nil {
-		return 0, err
-	}
-	defer q.Release()
-	out, err := c.native.NewBuffer(driver.BufferDesc{Label: desc.Label, Size: 4})
-	if err != nil {
-		return 0, err
-	}
-	defer c.native.ReleaseMemory(out)
-	answer := make([]byte, 4)
-	var loan hostLoan
-	loan.take(c, answer)
-	defer loan.end()
-	args := []driver.Arg{{Kind: driver.ArgBuffer, Changed: true, Memory: out}}
-	if _, err = q.Launch(&driver.Launch{Kernel: k, Dims: 1, Global: row(1), Args: args}, driver.Order{}); err == nil {
-		_, err = q.ReadBuffer(driver.Host{Data: answer}, linear(out, 0, 4), row(4), driver.Order{})
-	}
-	if finishErr := q.Finish(context.Background()); err == nil {
-		err = finishErr
-	}
-	return binary.NativeEndian.Uint32(answer), err
-}
-
 // String gives the parameter as it was declared.
 func (p *parameter) String() string {
 	var words []string
@@ -173,4 +105,27 @@ func (p *parameter) String() string {
 		words = append(words, "const")
 	}
 	return strings.TrimSpace(strings.Join(append(words, p.Type, p.Name), " "))
+}
+
+// shape describes all of the parameter that decides which arguments fit it.
+func (p *parameter) shape() string {
+	if p.layout == nil {
+		return fmt.Sprint(p.Space, " ", p.Type)
+	}
+	return fmt.Sprint(p.Space, " ", layoutShape(p.layout))
+}
+
+func layoutShape(l *clc.Layout) string {
+	switch l.Kind {
+	case clc.Array:
+		return fmt.Sprintf("%s[%d]", layoutShape(l.Elem), l.Len)
+	case clc.Struct, clc.Union:
+		fields := make([]string, len(l.Fields))
+		for i, f := range l.Fields {
+			fields[i] = fmt.Sprintf("%s %s at %d", layoutShape(f.Type), f.Name, f.Offset)
+		}
+		return fmt.Sprintf("{%s; %d bytes}", strings.Join(fields, ", "), l.Size)
+	default:
+		return l.Name
+	}
 }

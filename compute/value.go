@@ -144,7 +144,7 @@ func convertValue(t reflect.Type, l *clc.Layout) (conversion, string) {
 // convertPlain is convertValue for types that a device can hold.
 func convertPlain(t reflect.Type, l *clc.Layout) (conversion, string) {
 	composite := t.Kind() == reflect.Struct || t.Kind() == reflect.Array
-	switch l.Kind { //nolint:exhaustive // The others are scalars.
+	switch l.Kind { // The others are scalars.
 	case clc.Struct, clc.Union, clc.Array:
 		if !composite {
 			break
@@ -195,7 +195,7 @@ func acceptable(l *clc.Layout) string {
 
 // goName is the Go type that matches l.
 func goName(l *clc.Layout) string {
-	switch l.Kind { //nolint:exhaustive // The others have no counterpart of their own.
+	switch l.Kind { // The others have no counterpart of their own.
 	case clc.Int:
 		return fmt.Sprintf("int%d", 8*l.Size)
 	case clc.Uint, clc.Bool, clc.Pointer:

@@ -60,6 +60,13 @@ type Context interface {
 	CloseAndAudit(Key) (leaks []string, err error)
 }
 
+// Program is implemented by every compute.Program.
+type Program interface {
+	// Shapes describes each kernel's parameters. Equal descriptions take the same
+	// arguments.
+	Shapes(Key) map[string][]string
+}
+
 // Memory is the allocation behind a buffer or an image. For a sub-buffer it is
 // the parent's.
 type Memory interface {

@@ -1,0 +1,94 @@
+package compute
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/kiln/kiln/compute/driver"
+)
+
+// probeKernel writes the size of a scalar type times four, plus the bits below.
+// For other types it writes 0 or does not compile. The first form is for drivers
+// built on clang, which print their errors on the process's standard error.
+const probeKernel = `
+kernel void kiln_probe_type(global uint *kiln_out) {
+#ifdef __clang__
+#define KILN_IS(type) __builtin_types_compatible_p(%[1]s, type)
+	int kiln_real = KILN_IS(float);
+#ifdef cl_khr_fp64
+	kiln_real |= KILN_IS(double);
+#endif
+	int kiln_signed = kiln_real || KILN_IS(char) || KILN_IS(short) || KILN_IS(int) || KILN_IS(long);
+	int kiln_scalar = kiln_signed || KILN_IS(uchar) || KILN_IS(ushort) || KILN_IS(uint) || KILN_IS(ulong);
+#else
+	int kiln_real = (%[1]s)0.5f != (%[1]s)0, kiln_signed = (%[1]s)-1 < (%[1]s)0, kiln_scalar = 1;
+#endif
+	*kiln_out = kiln_scalar ? (uint)sizeof(%[1]s) << 2 | kiln_real << 1 | kiln_signed : 0;
+}
+`
+
+const (
+	probeSigned = 1
+	probeFloat  = 2 | probeSigned
+)
+
+// probeScalar finds out which scalar a typedef stands for on this driver, by
+// running a kernel. Without that, a constant such as 2.5 could not be converted.
+// Other types stay unknown.
+func (c *deviceContext) probeScalar(r *programRecord, typeName string) {
+	answer, err := c.runProbe(driver.ProgramDesc{
+		Label: "type probe", Source: r.Source + fmt.Sprintf(probeKernel, typeName),
+		Options: append(slices.Clone(r.Flags), "-w"),
+	})
+	name, ok := map[uint32]string{
+		1 << 2: "uchar", 2 << 2: "ushort", 4 << 2: "uint", 8 << 2: "ulong",
+		1<<2 | probeSigned: "char", 2<<2 | probeSigned: "short", 4<<2 | probeSigned: "int", 8<<2 | probeSigned: "long",
+		4<<2 | probeFloat: "float", 8<<2 | probeFloat: "double",
+	}[answer]
+	if err != nil || !ok {
+		c.log.Debug("leaving a parameter type unchecked", "program", r.Label, "type", typeName)
+		return
+	}
+	if r.Scalars == nil {
+		r.Scalars = map[string]string{}
+	}
+	r.Scalars[typeName] = name
+}
+
+// runProbe builds a probe and returns the number that it writes.
+func (c *deviceContext) runProbe(desc driver.ProgramDesc) (uint32, error) {
+	p, err := c.native.Build(desc)
+	if err != nil {
+		return 0, err
+	}
+	defer p.Release()
+	k, err := p.NewKernel("kiln_probe_type")
+	if err != nil {
+		return 0, err
+	}
+	defer k.Release()
+	q, err := c.native.NewQueue(c.devices[0], driver.QueueDesc{Label: desc.Label})
+	if err != nil {
+		return 0, err
+	}
+	defer q.Release()
+	out, err := c.native.NewBuffer(driver.BufferDesc{Label: desc.Label, Size: 4})
+	if err != nil {
+		return 0, err
+	}
+	defer c.native.ReleaseMemory(out)
+	answer := make([]byte, 4)
+	var loan hostLoan
+	loan.take(c, answer)
+	defer loan.end()
+	args := []driver.Arg{{Kind: driver.ArgBuffer, Changed: true, Memory: out}}
+	if _, err = q.Launch(&driver.Launch{Kernel: k, Dims: 1, Global: row(1), Args: args}, driver.Order{}); err == nil {
+		_, err = q.ReadBuffer(driver.Host{Data: answer}, linear(out, 0, 4), row(4), driver.Order{})
+	}
+	if finishErr := q.Finish(context.Background()); err == nil {
+		err = finishErr
+	}
+	return binary.NativeEndian.Uint32(answer), err
+}

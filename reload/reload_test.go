@@ -1,0 +1,169 @@
+package reload_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kiln/kiln/backend/mock"
+	"github.com/kiln/kiln/compute"
+	"github.com/kiln/kiln/compute/computetest"
+	"github.com/kiln/kiln/reload"
+)
+
+const mainFile = "#include \"lib/value.h\"\nkernel void answer(global Result *out) { out->n = VALUE; }"
+
+func header(value string) string {
+	return "typedef struct { int n; } Result;\n#define VALUE " + value
+}
+
+var source = compute.Source{Files: []string{"main.cl"}}
+
+func answer(p compute.Program) (compute.Kernel, error) { return p.Kernel("answer") }
+
+type project struct {
+	*testing.T
+	dir     string
+	c       compute.Context
+	w       *reload.Watcher[compute.Kernel]
+	reports chan error
+}
+
+func newProject(t *testing.T, o computetest.Options) *project {
+	p := &project{T: t, dir: t.TempDir(), c: computetest.Open(t, o), reports: make(chan error, 100)}
+	p.save("main.cl", mainFile)
+	p.save("lib/value.h", header("1"))
+	return p
+}
+
+func (p *project) watch(bind func(compute.Program) (compute.Kernel, error)) *project {
+	var err error
+	p.w, err = reload.Watch(p.c, p.dir, source, bind, reload.Options{Report: func(err error) { p.reports <- err }})
+	require.NoError(p, err)
+	p.Cleanup(func() { assert.NoError(p, p.w.Close()) })
+	return p
+}
+
+func (p *project) path(name string) string { return filepath.Join(p.dir, name) }
+
+func (p *project) save(name, text string) {
+	require.NoError(p, os.MkdirAll(filepath.Dir(p.path(name)), 0o700))
+	require.NoError(p, os.WriteFile(p.path(name), []byte(text), 0o600))
+}
+
+func (p *project) frame() int32 {
+	out := []struct{ N int32 }{{}}
+	_, err := p.c.Queue().Call(p.w.Current(), compute.Range1D(1), compute.Out(out))
+	require.NoError(p, err)
+	return out[0].N
+}
+
+// until runs a frame after each report until done likes the report and the result.
+// A slow save may be built half done first.
+func (p *project) until(done func(err error, result int32) bool) {
+	p.Helper()
+	for {
+		select {
+		case err := <-p.reports:
+			if done(err, p.frame()) {
+				return
+			}
+		case <-time.After(time.Minute):
+			require.FailNow(p, "no fitting report", "the last error: %v", p.w.Err())
+		}
+	}
+}
+
+func (p *project) becomes(want int32) {
+	p.Helper()
+	p.until(func(err error, result int32) bool { return err == nil && result == want })
+}
+
+func (p *project) refuses(phrase string, keeping int32) {
+	p.Helper()
+	p.until(func(err error, result int32) bool {
+		require.Equal(p, keeping, result)
+		return err != nil && strings.Contains(err.Error(), phrase)
+	})
+	assert.Error(p, p.w.Err())
+}
+
+func TestFollowsEveryWayOfSaving(t *testing.T) {
+	p := newProject(t, computetest.Options{}).watch(answer)
+	assert.Equal(t, int32(1), p.frame())
+
+	p.save("lib/value.h", header("2"))
+	p.becomes(2)
+
+	for i, value := range []string{"3", "4"} { // The second shows that the watch survived.
+		p.save("lib/.value.h.swp", header(value))
+		require.NoError(t, os.Rename(p.path("lib/.value.h.swp"), p.path("lib/value.h")))
+		p.becomes(int32(3 + i))
+	}
+
+	require.NoError(t, os.RemoveAll(p.path("lib")))
+	p.refuses("lib/value.h", 4)
+	p.save("lib/value.h", header("5"))
+	p.becomes(5)
+
+	p.save("elsewhere/real.h", header("6"))
+	require.NoError(t, os.Remove(p.path("lib/value.h")))
+	require.NoError(t, os.Symlink(p.path("elsewhere/real.h"), p.path("lib/value.h")))
+	p.becomes(6)
+	p.save("elsewhere/real.h", header("7"))
+	p.becomes(7)
+}
+
+func TestKeepsTheLastGoodKernel(t *testing.T) {
+	p := newProject(t, computetest.Options{}).watch(answer)
+	p.save("lib/value.h", header("oops"))
+	p.refuses("oops", 1)
+	assert.ErrorIs(t, p.w.Err(), compute.ErrBuild)
+
+	p.save("lib/value.h", "typedef struct { float n; } Result;\n#define VALUE 2")
+	p.refuses("parameters changed", 1)
+
+	p.save("main.cl", "kernel void renamed(void) {}")
+	p.refuses("no such kernel", 1)
+
+	p.save("lib/value.h", header("1"))
+	p.save("main.cl", mainFile)
+	p.becomes(1)
+	assert.NoError(t, p.w.Err())
+}
+
+func TestFramesGoOnDuringABuildAndNothingLeaks(t *testing.T) {
+	b, building, proceed := mock.New(), make(chan bool, 10), make(chan bool, 1)
+	proceed <- true
+	p := newProject(t, computetest.Options{Backend: b}).watch(func(p compute.Program) (compute.Kernel, error) {
+		building <- true
+		<-proceed
+		return answer(p)
+	})
+	<-building
+	p.save("lib/value.h", header("2"))
+	<-building
+	assert.Equal(t, int32(1), p.frame())
+	assert.Zero(t, testing.AllocsPerRun(10, func() { p.w.Current() }))
+	close(proceed)
+	p.becomes(2)
+	assert.Equal(t, 1, b.Live().Kernels)
+	require.NoError(t, p.w.Close())
+	assert.Zero(t, b.Live().Kernels+b.Live().Programs)
+}
+
+func TestBadCalls(t *testing.T) {
+	p := newProject(t, computetest.Options{})
+	_, err := reload.Watch(p.c, p.path("absent"), source, answer)
+	assert.ErrorIs(t, err, compute.ErrArgument)
+	assert.ErrorIs(t, err, os.ErrNotExist)
+	_, err = reload.Watch(nil, p.dir, source, answer)
+	assert.ErrorIs(t, err, compute.ErrArgument)
+	_, err = reload.Watch(p.c, p.dir, compute.Source{Files: []string{"other.cl"}}, answer)
+	assert.ErrorIs(t, err, compute.ErrBuild)
+}
