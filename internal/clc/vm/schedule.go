@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/kiln/kiln/internal/clc/builtin"
@@ -69,17 +70,13 @@ func (w *worker) round(g *group) state {
 	}
 	outcome, kept := finished, 0
 	for i := 0; i < len(g.items) || g.started < w.groupSize; i++ {
-		var it *item
-		if i < len(g.items) {
-			it = g.items[i]
-		} else {
-			it = w.startItem(g)
-		}
+		it := w.nthItem(g, g.items, i)
 		if it.state != waiting {
 			w.runItem(it)
 		}
 		switch it.state {
 		case failed:
+			w.blameRace(g, g.items[min(i+1, len(g.items)):])
 			return failed
 		case finished:
 			g.ended, g.gone, w.lastFinish = g.ended+1, it.index, w.steps()
@@ -95,6 +92,48 @@ func (w *worker) round(g *group) state {
 	}
 	g.items = g.items[:kept]
 	return outcome
+}
+
+// blameRace looks for the cause of an uninitialised value. With a barrier
+// missing, an item reads memory before the one that sets it has run. So the
+// rest of the round runs, and a race with a read replaces the fault.
+func (w *worker) blameRace(g *group, rest []*item) {
+	symptom := w.err
+	if !w.tracksRaces || faultKind(symptom) != Uninitialized {
+		return
+	}
+	for i := 0; i < len(rest) || g.started < w.groupSize; i++ {
+		it := w.nthItem(g, rest, i)
+		w.err = nil
+		w.stopped.Store(false)
+		if it.state != waiting {
+			w.runItem(it)
+		}
+		w.spare.freeItems = append(w.spare.freeItems, it)
+		if f, ok := errors.AsType[*Fault](w.err); ok && f.Kind == DataRace && f.Other.Kind == Read {
+			return
+		}
+		if w.err != nil && faultKind(w.err) != Uninitialized {
+			break
+		}
+	}
+	w.err = symptom
+	w.stopped.Store(true)
+}
+
+func faultKind(err error) FaultKind {
+	if f, ok := errors.AsType[*Fault](err); ok {
+		return f.Kind
+	}
+	return 0
+}
+
+// nthItem returns paused[n] or, past those, starts another item of g.
+func (w *worker) nthItem(g *group, paused []*item, n int) *item {
+	if n < len(paused) {
+		return paused[n]
+	}
+	return w.startItem(g)
 }
 
 // hold adds an item to those that have paused.

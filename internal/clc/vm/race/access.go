@@ -114,16 +114,22 @@ func (d *Detector) general(c cell, old, now Stamp, same bool) Stamp {
 	var relations [len(stamps.stamps)]relation
 	is, lenient := now.Kind(), !d.config.Strict
 	// agrees says that the item has written the value of any concurrent Write.
-	agrees := lenient && is == Write && same
+	agrees, reads := lenient && is == Write && same, is == Read || is == TolerantRead
+	filter := uint64(1) << (uint64(c.offset) * 0x9e3779b97f4a7c15 >> 58)
+	agrees = agrees || reads && d.item.agreed&filter != 0 && stamps.n > 1
 	for i, s := range stamps.all() {
 		relations[i] = d.relation(s)
 		wrote := s.Kind() == Write && (relations[i] == own || relations[i] == ordered)
-		agrees = agrees || lenient && wrote && (is == Read || is == TolerantRead)
+		agrees = agrees || lenient && wrote && reads
 	}
 	for i, s := range stamps.all() {
-		if relations[i] == concurrent && is.conflicts(s.Kind()) && (!agrees || s.Kind() != Write) {
+		if relations[i] != concurrent || !is.conflicts(s.Kind()) {
+			continue
+		}
+		if !agrees || s.Kind() != Write {
 			return s
 		}
+		d.item.agreed |= filter
 	}
 	if kept := d.merge(&stamps, relations[:], now, same); kept != stamps {
 		d.put(c, old, &kept)

@@ -76,6 +76,7 @@ func (d *Detector) Release(address uint64) {
 	if latest := max(d.item.latest, d.group.latest); latest != 0 {
 		at := d.location(address)
 		*at = max(*at, latest)
+		d.group.itemKnows = max(d.group.itemKnows, d.item.latest)
 	}
 }
 

@@ -96,6 +96,7 @@ type Group struct {
 type Item struct {
 	Index int // in its group
 	publisher
+	agreed uint64 // a Bloom filter of the cells where it wrote the same value as others
 }
 
 // Begin starts a launch.
