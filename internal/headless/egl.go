@@ -49,7 +49,7 @@ func openEGL(o Options) (*Context, error) {
 		return nil, fmt.Errorf("%w; install EGL (Debian: libegl1 and libgl1-mesa-dri)", lib.err)
 	}
 	err := errors.New("EGL has neither a device nor the surfaceless platform; install a GPU driver or Mesa")
-	for _, display := range e.displays() {
+	for _, display := range e.displays(!o.Software) {
 		if err = e.create(display, o); err == nil {
 			return &e.Context, nil
 		}
@@ -57,8 +57,8 @@ func openEGL(o Options) (*Context, error) {
 	return nil, err
 }
 
-// displays lists the GPUs, and then Mesa's surfaceless platform.
-func (e *egl) displays() (displays []uintptr) {
+// displays lists the GPUs if they are wanted, and then Mesa's surfaceless platform.
+func (e *egl) displays(gpus bool) (displays []uintptr) {
 	getDisplay := e.Func("eglGetPlatformDisplayEXT")
 	if getDisplay == 0 {
 		return nil
@@ -69,7 +69,7 @@ func (e *egl) displays() (displays []uintptr) {
 		}
 	}
 	query, describe := e.Func("eglQueryDevicesEXT"), e.Func("eglQueryDeviceStringEXT")
-	if query != 0 && describe != 0 {
+	if gpus && query != 0 && describe != 0 {
 		var devices [16]uintptr
 		var count int32
 		query.Call3(uintptr(len(devices)), uintptr(unsafe.Pointer(&devices)), uintptr(unsafe.Pointer(&count)))

@@ -17,6 +17,8 @@ type Options struct {
 	GLX bool
 	// ES asks for OpenGL ES 3.0 or later. It needs EGL.
 	ES bool
+	// Software leaves the GPUs out of EGL's choice.
+	Software bool
 }
 
 // Context is an OpenGL context.

@@ -14,11 +14,18 @@ import (
 type externalPath struct {
 	gl       graphics.Shareable
 	importer driver.Importer
-	vulkan   *vulkan.Device
+	vulkan   exporter
 	// signals is set if semaphores order the two sides' commands. Without them,
 	// the calling thread waits for each side in turn.
 	signals    bool
 	semaphores []semaphore
+}
+
+// An exporter is a [vulkan.Device].
+type exporter interface {
+	ExportMemory(size int) (files vulkan.Files, total int, err error)
+	ExportSemaphore() (vulkan.Files, error)
+	Close()
 }
 
 // A semaphore has a name on each side.
@@ -58,7 +65,7 @@ func (f *finder) openExternal(gl graphics.Shareable) (*Link, error) {
 
 func (f *finder) importOn(gl graphics.Shareable, d compute.Device, signals bool) (*Link, error) {
 	imports := gl.Imports()
-	exporter, err := vulkan.Open(imports.Device, imports.Driver, signals)
+	device, err := vulkan.Open(imports.Device, imports.Driver, signals)
 	if err != nil {
 		return nil, err
 	}
@@ -68,15 +75,16 @@ func (f *finder) importOn(gl graphics.Shareable, d compute.Device, signals bool)
 		s, err = newLink(gl, c, Route{Kind: External, Blocks: !signals})
 	}
 	if err != nil {
-		exporter.Close()
+		device.Close()
 		return nil, err
 	}
-	s.path = &externalPath{gl: gl, importer: as[driver.Importer](s.native), vulkan: exporter, signals: signals}
+	s.path = &externalPath{gl: gl, importer: as[driver.Importer](s.native), vulkan: device, signals: signals}
 	return s, s.prove()
 }
 
 func (p *externalPath) newBuffer(size int) (uint32, driver.Memory, error) {
-	files, total, err := p.vulkan.ExportMemory(size)
+	const slack = 256 // Mesa wants some room past a buffer's end.
+	files, total, err := p.vulkan.ExportMemory(size + slack)
 	if err != nil {
 		return 0, 0, err
 	}

@@ -35,15 +35,17 @@ const (
 	typeHalf = 0x140B
 )
 
-// Internal formats that need special care.
+// RGBA8 is GL_RGBA8.
+const RGBA8 = 0x8058
+
 const (
-	RGBA8       = 0x8058
-	srgb8Alpha8 = 0x8C43
+	red, rg, rgba        = 0x1903, 0x8227, 0x1908
+	r8, rg8, srgb8Alpha8 = 0x8229, 0x822B, 0x8C43
 )
 
 func families() []family {
 	return []family{
-		{"8", [3]uint32{0x8229, 0x822B, RGBA8}, driver.ChannelUNorm8, typeUnsignedByte, false},
+		{"8", [3]uint32{r8, rg8, RGBA8}, driver.ChannelUNorm8, typeUnsignedByte, false},
 		{"16", [3]uint32{0x822A, 0x822C, 0x805B}, driver.ChannelUNorm16, typeUnsignedShort, false},
 		{"8_SNORM", [3]uint32{0x8F94, 0x8F95, 0x8F97}, driver.ChannelSNorm8, typeByte, false},
 		{"16_SNORM", [3]uint32{0x8F98, 0x8F99, 0x8F9B}, driver.ChannelSNorm16, typeShort, false},
@@ -60,7 +62,7 @@ func families() []family {
 
 // format is the family's member with 1, 2 or 4 channels, for index 0, 1 or 2.
 func (f family) format(index int) Format {
-	pixels := [...]uint32{0x1903, 0x8227, 0x1908} // GL_RED, GL_RG, GL_RGBA
+	pixels := [...]uint32{red, rg, rgba}
 	if f.integer {
 		pixels = [...]uint32{0x8D94, 0x8228, 0x8D99}
 	}
@@ -102,11 +104,13 @@ func FormatOf(internal uint32) (Format, error) {
 // Sized gives the 8-bit format that GL_RED, GL_RG or GL_RGBA usually stands
 // for, and any other format unchanged.
 func Sized(internal uint32) uint32 {
-	unorm8 := families()[0]
-	for index, member := range unorm8.internal {
-		if [...]uint32{0x1903, 0x8227, 0x1908}[index] == internal {
-			return member
-		}
+	switch internal {
+	case red:
+		return r8
+	case rg:
+		return rg8
+	case rgba:
+		return RGBA8
 	}
 	return internal
 }

@@ -40,7 +40,8 @@ func (c *Context) readsThroughFramebuffer(image *graphics.Image) bool {
 }
 
 // readable reports whether glReadPixels gives the image's own bytes. OpenGL ES
-// offers one format for each class of image, and one of the driver's choice.
+// offers one format for each class of image, and one of the driver's choice, and
+// may clamp signed normalized values to zero.
 func (c *Context) readable(image *graphics.Image) (ok bool) {
 	c.Isolate(func() {
 		defer c.detach(readFramebuffer, c.attach(readFramebuffer, image.GLImage, 0))
@@ -49,7 +50,8 @@ func (c *Context) readable(image *graphics.Image) (ok bool) {
 		}
 		f := image.Format
 		standard := f.Compute.Order == driver.OrderRGBA && (f.Compute.Type == driver.ChannelUNorm8 || f.Compute.PixelSize() == 16)
-		ok = !c.es || standard || c.integer(implementationColorReadFormat) == uintptr(f.Pixels) &&
+		signed := f.Compute.Type == driver.ChannelSNorm8 || f.Compute.Type == driver.ChannelSNorm16
+		ok = !c.es || standard || !signed && c.integer(implementationColorReadFormat) == uintptr(f.Pixels) &&
 			c.integer(implementationColorReadType) == uintptr(f.Type)
 	})
 	return ok

@@ -1,0 +1,121 @@
+package gl_test
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kiln/kiln/backend/opencl"
+	"github.com/kiln/kiln/compute"
+	"github.com/kiln/kiln/internal/ffi"
+	"github.com/kiln/kiln/interop/gl/internal/graphics"
+	"github.com/kiln/kiln/interop/gl/internal/vulkan"
+)
+
+// The quirks of testdata/standin.c.
+const (
+	namesDevice = 1 << iota
+	advertises
+	noQuery
+	syncs
+	imports
+	deaf
+	mute
+	noImages
+	noBuffers
+	swizzles
+	noAcquire
+)
+
+var compileStandIn = sync.OnceValues(func() ([]byte, error) {
+	folder, err := os.MkdirTemp("", "kiln")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, "standin.so")
+	log, err := exec.Command(cmp.Or(os.Getenv("CC"), "cc"), "-shared", "-fPIC", "-Wall", "-o", path,
+		"testdata/standin.c", "-Wl,--no-as-needed", "-lOpenCL", "-lOpenGL", "-lvulkan").CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("compile the stand-in (make test installs what it needs): %w\n%s", err, log)
+	}
+	return os.ReadFile(path)
+})
+
+// A standIn is a copy of the stand-in library with state of its own.
+type standIn struct {
+	compute.Backend
+	quirks           int
+	configure, count ffi.Func
+}
+
+func newStandIn(t *testing.T, quirks int) *standIn {
+	_, err := compute.Platforms(opencl.New()) // The real loader must not bind to the stand-in.
+	require.NoError(t, err)
+	code, err := compileStandIn()
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "standin.so")
+	require.NoError(t, os.WriteFile(path, code, 0o600))
+	library, err := ffi.Open(path)
+	require.NoError(t, err)
+	find := func(name string) ffi.Func {
+		f, err := library.Lookup(name)
+		require.NoError(t, err)
+		return f
+	}
+	s := &standIn{opencl.New(opencl.Options{Library: path}), quirks, find("standin_configure"), find("standin_count")}
+	s.add(0)
+	if quirks&imports != 0 {
+		require.NotZero(t, int32(find("standin_open_vulkan").Call0()), "Mesa's software Vulkan driver is missing")
+	}
+	t.Cleanup(func() { assert.Zero(t, int32(s.count.Call1(0)), "shared objects that are still alive") })
+	return s
+}
+
+// add replaces the quirks that came after the first ones.
+func (s *standIn) add(quirks int) { s.configure.Call1(uintptr(s.quirks | quirks)) }
+
+func (s *standIn) acquired() int { return int(int32(s.count.Call1(1))) }
+
+// eventSemaphores is OpenGL's half of the stand-in's semaphores.
+type eventSemaphores struct {
+	graphics.Shareable
+	t *testing.T
+}
+
+func exportEvent() (vulkan.Files, error) {
+	fd, _, errno := syscall.Syscall(syscall.SYS_EVENTFD2, 0, syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if errno != 0 {
+		return vulkan.Files{}, errno
+	}
+	second, err := syscall.Dup(int(fd))
+	return vulkan.Files{int(fd), second}, err
+}
+
+func (eventSemaphores) ImportSemaphore(fd int) (uint32, error) { return uint32(fd), nil }
+func (e eventSemaphores) DeleteSemaphore(fd uint32)            { assert.NoError(e.t, syscall.Close(int(fd))) }
+
+func (e eventSemaphores) Signal(fd uint32, _ []uint32) {
+	e.Finish()
+	var one [8]byte
+	binary.NativeEndian.PutUint64(one[:], 1)
+	if _, err := syscall.Write(int(fd), one[:]); err != nil {
+		e.t.Error(err)
+	}
+}
+
+func (e eventSemaphores) Wait(fd uint32, _ []uint32) {
+	var count [8]byte
+	if _, err := syscall.Read(int(fd), count[:]); err != nil || binary.NativeEndian.Uint64(count[:]) != 1 {
+		e.t.Error("OpenGL waits for a semaphore that was not signalled exactly once")
+	}
+}
