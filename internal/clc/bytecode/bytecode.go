@@ -188,6 +188,16 @@ const (
 // Pointer returns a pointer to the start of a region.
 func Pointer(region int) uint64 { return uint64(region)<<regionShift | offsetBias }
 
+// Advance moves p by some bytes. If that is too far for an offset, the result
+// stays at the very edge of p's region. Pointers made from null are plain numbers.
+func Advance(p, bytes uint64) uint64 {
+	q := p + bytes
+	if region := p >> regionShift; q>>regionShift != region && region != 0 && region != MaxRegions {
+		return region<<regionShift | ^uint64(int64(bytes)>>63)>>(64-regionShift)
+	}
+	return q
+}
+
 // Split returns the region that p points into, and the offset in bytes.
 func Split(p uint64) (region int, offset int64) {
 	return int(p >> regionShift), int64(p&(1<<regionShift-1)) - offsetBias

@@ -61,6 +61,7 @@ const (
 	Call2 // Funcs[X].Binary
 
 	MulAddF // A*B+C, rounded twice
+	Index   // the pointer A, moved by B*C bytes
 	Select  // A if C is not zero, else B
 	Call3   // Funcs[X].Ternary
 
@@ -115,8 +116,8 @@ const (
 
 	// Operations on the work-item.
 
-	Barrier // with the fence flags A
-	Fence   // likewise
+	Barrier // with the fence flags A; B identifies the round of the loops around it
+	Fence   // with the fence flags A
 	Count   // adds one to coverage counter X
 	Exit    // the work-item has finished
 
@@ -243,6 +244,6 @@ var fixedWidths = [Trace + 1][4]int{
 	QueryImage: {1, 1},
 	AsyncCopy:  {1, 6},
 	Wait:       {0, 2},
-	Barrier:    {0, 1},
+	Barrier:    {0, 1, 1},
 	Fence:      {0, 1},
 }

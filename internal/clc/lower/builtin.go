@@ -143,6 +143,9 @@ func (b *builder) numeric(e *tree.BuiltinCall, args []value) value {
 	switch f := &b.Funcs[index]; {
 	case f.Reduce != nil:
 		return b.onVectors(bytecode.Instr{Op: bytecode.Reduce, X: index}, args, 1)
+	case key.name == "cross": // which ignores a fourth lane, and gives 0 there
+		v := b.onVectors(bytecode.Instr{Op: bytecode.Whole, X: index}, []value{args[0][:3], args[1][:3]}, 3)
+		return append(v, bytecode.Zero)[:t.Lanes()]
 	case f.Whole != nil:
 		return b.onVectors(bytecode.Instr{Op: bytecode.Whole, X: index}, args, t.Lanes())
 	case f.UnaryOut != nil || f.BinaryOut != nil:

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/kiln/kiln/internal/clc/bytecode"
 	"github.com/kiln/kiln/internal/clc/source"
 	"github.com/kiln/kiln/internal/clc/tree"
@@ -12,14 +14,14 @@ type facts struct {
 	assigned map[*tree.Var]bool // changed after their initialisation
 	indexed  map[*tree.Var]bool // vectors with a lane chosen at run time
 	skipped  []*tree.Var        // those whose declaration a jump may pass over
+	entries  map[tree.Stmt]int  // see countEntries
 }
 
 func (u *unit) factsOf(f *tree.Func) *facts {
 	if known := u.facts[f]; known != nil {
 		return known
 	}
-	found := &facts{assigned: map[*tree.Var]bool{}, indexed: map[*tree.Var]bool{}}
-	labelled := map[node]bool{}
+	found := &facts{assigned: map[*tree.Var]bool{}, indexed: map[*tree.Var]bool{}, entries: map[tree.Stmt]int{}}
 	walk(func(n node) {
 		switch n := n.(type) {
 		case *tree.Assign:
@@ -29,8 +31,8 @@ func (u *unit) factsOf(f *tree.Func) *facts {
 		case *tree.LaneAt:
 			found.indexed[rootOf(n.Base)] = true
 		case tree.Stmt:
-			if found.holdsLabel(n, labelled) {
-				labelled[n] = true
+			if entries := found.countEntries(n); entries > 0 {
+				found.entries[n] = entries
 			}
 		}
 	}, f.Body)
@@ -38,29 +40,33 @@ func (u *unit) factsOf(f *tree.Func) *facts {
 	return found
 }
 
-// holdsLabel reports whether s is or has a label, given the answers for the
-// statements within it. It notes the declarations that precede one in a block.
-func (f *facts) holdsLabel(s tree.Stmt, labelled map[node]bool) bool {
+// countEntries returns how many labels within s a jump from outside it may
+// reach. It notes the declarations that precede one in a block.
+func (f *facts) countEntries(s tree.Stmt) int {
 	switch s := s.(type) {
 	case *tree.Label:
-		return true
+		return 1
 	case *tree.If:
-		return labelled[s.Then] || labelled[s.Else]
+		return f.entries[s.Then] + f.entries[s.Else]
 	case *tree.Loop:
-		return labelled[s.Body]
+		return f.entries[s.Body]
 	case *tree.Switch:
-		return labelled[s.Body]
+		own := map[*tree.Label]bool{nil: true, s.Default: true}
+		for _, c := range s.Cases {
+			own[c.Target] = true
+		}
+		return f.entries[s.Body] - (len(own) - 1)
 	case *tree.Block:
-		follows := false
-		for i := len(s.Stmts) - 1; i >= 0 && len(labelled) > 0; i-- {
-			if decl, ok := s.Stmts[i].(*tree.Decl); ok && follows {
+		n := 0
+		for _, inner := range slices.Backward(s.Stmts) {
+			if decl, ok := inner.(*tree.Decl); ok && n > 0 {
 				f.skipped = append(f.skipped, decl.Var)
 			}
-			follows = follows || labelled[s.Stmts[i]]
+			n += f.entries[inner]
 		}
-		return follows
+		return n
 	default:
-		return false
+		return 0
 	}
 }
 

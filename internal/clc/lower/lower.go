@@ -87,6 +87,9 @@ type builder struct {
 	functions map[any]int32          // indices in Funcs
 	olds      map[*tree.Old]value
 
+	round    bytecode.Reg // see rounds
+	barriers int
+
 	written      map[bytecode.Reg]bool // the base registers of writes to global memory
 	constDropped bool                  // some cast may make a pointer to const writable
 	hasFence     bool                  // mem_fence or its kin is called

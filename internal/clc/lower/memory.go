@@ -94,7 +94,10 @@ func (b *builder) atomic(e *tree.BuiltinCall) bytecode.Reg {
 
 func (b *builder) synchronize(e *tree.BuiltinCall) {
 	in := bytecode.Instr{Op: bytecode.Barrier, A: b.scalar(e.Args[0])}
-	if e.Func.Name != "barrier" {
+	if e.Func.Name == "barrier" {
+		in.B = b.round
+		b.barriers++
+	} else {
 		in.Op, b.hasFence = bytecode.Fence, true
 	}
 	flags, known := b.known(in.A)

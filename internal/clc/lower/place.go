@@ -97,20 +97,19 @@ func (b *builder) advance(a address, r bytecode.Reg, stride int) address {
 
 // pointer returns a register that holds a.
 func (b *builder) pointer(a address) bytecode.Reg {
+	move := func(p, index bytecode.Reg, stride int64) bytecode.Reg {
+		return b.compute(bytecode.Instr{Op: bytecode.Index, A: p, B: index, C: b.number(uint64(stride))})
+	}
 	p := a.base
 	if bits, known := b.known(p); known && a.offset != 0 {
-		p = b.number(bits + uint64(a.offset))
+		p = b.number(bytecode.Advance(bits, uint64(a.offset)))
 	} else if a.offset != 0 {
-		p = b.op(bytecode.Add, p, b.number(uint64(a.offset)))
+		p = move(p, b.number(1), a.offset)
 	}
-	switch {
-	case a.index == bytecode.Zero:
-		return p
-	case a.stride == 1:
-		return b.op(bytecode.Add, p, a.index)
-	default:
-		return b.op(bytecode.Add, p, b.op(bytecode.Mul, a.index, b.number(uint64(a.stride))))
+	if a.index != bytecode.Zero {
+		p = move(p, a.index, a.stride)
 	}
+	return p
 }
 
 // access describes a use of size bytes at the start of p.

@@ -80,10 +80,12 @@ func (b *builder) ifStmt(s *tree.If) {
 // loop puts the test last, so that a round takes one jump.
 func (b *builder) loop(s *tree.Loop) {
 	body, next, test, end := b.newLabel(), b.newLabel(), b.newLabel(), b.newLabel()
+	rounds := b.startRounds(b.entries[s] == 0)
 	if !s.BodyFirst {
 		b.jump(test)
 	}
 	b.mark(body)
+	b.countRound(&rounds)
 	onBreak, onContinue := b.onBreak, b.onContinue
 	b.onBreak, b.onContinue = end, next
 	b.stmt(s.Body)
@@ -100,6 +102,7 @@ func (b *builder) loop(s *tree.Loop) {
 	}
 	b.onBreak, b.onContinue = onBreak, onContinue
 	b.mark(end)
+	b.endRounds(rounds)
 }
 
 func (b *builder) switchStmt(s *tree.Switch) {

@@ -11,7 +11,7 @@ import (
 // The methods that run an instruction report whether execute may go on.
 
 func address(in *bytecode.Instr, a *bytecode.Access, r *registerFile) uint64 {
-	return r[in.A] + r[in.B]*uint64(a.Stride) + uint64(a.Offset)
+	return bytecode.Advance(r[in.A], r[in.B]*uint64(a.Stride)+uint64(a.Offset))
 }
 
 //go:norace

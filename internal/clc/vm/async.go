@@ -107,7 +107,7 @@ func (w *worker) carryOut(c *asyncCopy) bool {
 	}
 	size := uint64(w.accesses[c.site].Size)
 	for i := range c.count {
-		if !w.copy(c.to+i*c.toStride*size, c.from+i*c.fromStride*size, c.site) {
+		if !w.copy(bytecode.Advance(c.to, i*c.toStride*size), bytecode.Advance(c.from, i*c.fromStride*size), c.site) {
 			return false
 		}
 		if w.fuel <= 0 && !w.refuel() {

@@ -118,6 +118,8 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 			r[in.D] = truth(f64(r[in.A]) < f64(r[in.B]))
 		case bytecode.LeD:
 			r[in.D] = truth(f64(r[in.A]) <= f64(r[in.B]))
+		case bytecode.Index:
+			r[in.D] = bytecode.Advance(r[in.A], r[in.B]*r[in.C])
 		case bytecode.Select:
 			r[in.D] = choose(r[in.C], r[in.A], r[in.B])
 		case bytecode.Pick:
@@ -195,7 +197,7 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 				goto stop
 			}
 		case bytecode.Barrier:
-			w.pause(r[in.A])
+			w.pause(r[in.A], r[in.B])
 			goto stop
 		case bytecode.Exit:
 			w.item.state = finished
@@ -244,7 +246,7 @@ func (w *worker) perform(in *bytecode.Instr, r *registerFile) bool {
 	case bytecode.AsyncCopy:
 		return w.startCopy(in, r)
 	case bytecode.Wait:
-		return w.pause(0)
+		return w.pause(0, 0)
 	case bytecode.Print:
 		return w.print(in, r)
 	case bytecode.Fence:

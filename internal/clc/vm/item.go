@@ -35,6 +35,7 @@ type item struct {
 	memory, mask []byte // as in storage
 
 	flags  uint64 // of the barrier that it waits at
+	round  uint64 // likewise
 	copies int    // the async copies that it has started
 	poll   poll
 	races  [sharedSpaces]race.Item

@@ -215,6 +215,8 @@ func (w *worker) converged(g *group) bool {
 		switch at := w.code.Positions[it.pc-1]; {
 		case it.pc != first.pc:
 			return w.diverge(first, first.pc-1, it.index, at, "waits at another barrier, or in another call, at "+lineOf(at.Position()))
+		case it.round != first.round:
+			return w.diverge(first, first.pc-1, it.index, at, "reaches it in another round of a loop")
 		case it.flags != first.flags:
 			return w.diverge(first, first.pc-1, it.index, at, "names other fences")
 		case it.copies != first.copies:
@@ -236,8 +238,8 @@ func (w *worker) endGroup(g *group) state {
 }
 
 // pause stops the running item at a barrier.
-func (w *worker) pause(flags uint64) bool {
-	w.item.state, w.item.flags = waiting, flags
+func (w *worker) pause(flags, round uint64) bool {
+	w.item.state, w.item.flags, w.item.round = waiting, flags, round
 	return false
 }
 
