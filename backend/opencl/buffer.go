@@ -1,6 +1,8 @@
 package opencl
 
 import (
+	"bytes"
+
 	"github.com/kiln/kiln/backend/opencl/internal/cl"
 	"github.com/kiln/kiln/compute/driver"
 	"github.com/kiln/kiln/internal/ffi"
@@ -121,8 +123,22 @@ func (q *queue) CopyBuffer(dst, src driver.Span, size [3]int, o driver.Order) (d
 }
 
 func (q *queue) FillBuffer(dst driver.Memory, offset, size int, pattern []byte, o driver.Order) (driver.Event, error) {
+	if q.context.platform.isOclgrind() {
+		return q.fillByCopy(dst, offset, bytes.Repeat(pattern, size/len(pattern)), o)
+	}
 	return q.enqueue(&q.api.EnqueueFillBuffer, o, q.id, uintptr(dst),
 		cl.Slice(q.call, pattern), uintptr(len(pattern)), uintptr(offset), uintptr(size))
+}
+
+// fillByCopy fills in one store. Oclgrind's check for uninitialized values
+// remembers only the last store to a buffer, and its own fill makes many.
+func (q *queue) fillByCopy(dst driver.Memory, offset int, data []byte, o driver.Order) (driver.Event, error) {
+	src, err := q.context.createBuffer(cl.MemReadOnly|cl.MemCopyHostPtr, len(data), data)
+	if err != nil {
+		return 0, q.context.explain(err)
+	}
+	defer q.context.ReleaseMemory(src)
+	return q.CopyBuffer(driver.Span{Memory: dst, Offset: offset}, driver.Span{Memory: src}, [3]int{len(data), 1, 1}, o)
 }
 
 func mapFlags(mode driver.MapMode) uintptr {

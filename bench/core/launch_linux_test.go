@@ -65,12 +65,10 @@ func BenchmarkLaunch(b *testing.B) {
 }
 
 func BenchmarkLaunchAndFinish(b *testing.B) {
-	cancellable, cancel := context.WithCancel(context.Background())
-	defer cancel()
 	for _, wait := range []struct {
 		name string
 		ctx  context.Context
-	}{{"plain", context.Background()}, {"cancellable", cancellable}} {
+	}{{"plain", context.Background()}, {"cancellable", b.Context()}} {
 		c := measure.Open(b)
 		launch := tinyLauncher(b, c)
 		b.Run(wait.name, func(b *testing.B) {

@@ -2,6 +2,7 @@ package cl
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 )
 
@@ -82,7 +83,7 @@ func (i Info) Words(key uint32) ([]uintptr, error) {
 func List[T any](p *Proc, args ...uintptr) ([]T, error) {
 	c := Begin()
 	defer c.End()
-	args = args[:len(args):len(args)]
+	args = slices.Clip(args)
 	if err := c.Run(p, append(args, 0, 0, c.OutAt(0))...); err != nil || c.Out[0] == 0 {
 		return nil, err
 	}
