@@ -176,6 +176,11 @@ func (c *call) scratch(kind scratchKind, size int) (b compute.Buffer) {
 	return b
 }
 
+// partials returns room for a result from each part.
+func (c *call) partials() compute.Buffer {
+	return c.scratch(partialsScratch, c.program.maxParts*c.recipe.resultSize())
+}
+
 // tileStatus returns status words for a launch of so many tiles, and a tag that
 // none of them has yet; see lookback.cl.
 func (c *call) tileStatus(tiles int) (status compute.Buffer, epoch int) {
@@ -185,8 +190,9 @@ func (c *call) tileStatus(tiles int) (status compute.Buffer, epoch int) {
 		w.epoch = 0
 	}
 	w.epoch++
-	words := (c.recipe.resultSize() + wordSize - 1) / wordSize
-	return c.scratch(statusScratch, tiles*words*2*wordSize*16), w.epoch
+	const line = 128 // Half of it is tags.
+	lines := (2*c.recipe.resultSize() + line - 1) / line
+	return c.scratch(statusScratch, tiles*lines*line), w.epoch
 }
 
 // raw returns a kernel argument with the bytes of value, which may be on the stack.

@@ -41,7 +41,7 @@ func (c *call) compact(dst, src, flags compute.Buffer) {
 			status, epoch, c.result.buffer, c.result.offset)
 		return
 	}
-	counts := c.scratch(partialsScratch, c.program.maxParts*wordSize)
+	counts := c.partials()
 	if c.parts() > 1 {
 		c.launch("compact_count", c.parts(), src, flags, c.limit, c.length.buffer, c.length.index, counts)
 	}

@@ -124,7 +124,7 @@ func (l *library) build(r recipe, p plan) (*program, error) {
 	}
 	defer built.Close()
 	result := &program{plan: p, kernels: map[string]compute.Kernel{}}
-	for _, name := range r.kernelNames(p.path) {
+	for _, name := range built.KernelNames() {
 		k, err := built.Kernel(name)
 		if err == nil {
 			result.kernels[name] = k
@@ -147,7 +147,8 @@ func (l *library) checkFit(k compute.Kernel, p plan) error {
 		if err != nil {
 			return err
 		}
-		if info.MaxSize < p.groupSize || info.LocalMemory > l.hardware.localMemory {
+		// NVIDIA's compiler fits a kernel to its required size, whatever MaxSize says.
+		if info.MaxSize < p.groupSize && p.path != nvidiaPath || info.LocalMemory > l.hardware.localMemory {
 			return &compute.Error{Op: "build", Label: k.Name(), Kind: compute.ErrLimit, Detail: fmt.Sprintf(
 				"needs groups of %d with %d bytes of local memory, but %v has room for %d with %d",
 				p.groupSize, info.LocalMemory, device, info.MaxSize, l.hardware.localMemory)}

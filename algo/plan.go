@@ -43,7 +43,11 @@ type hardware struct {
 	doubles                       bool
 }
 
-const nvidiaVendorID = 0x10de
+const (
+	nvidiaVendorID = 0x10de
+	// pieceCount is the serial path's parts for each thread; see serial/fold.cl.
+	pieceCount = 4
+)
 
 func hardwareOf(devices []compute.Device) hardware {
 	h := hardware{groupSize: math.MaxInt, localMemory: math.MaxInt, doubles: true}
@@ -82,28 +86,33 @@ func (h hardware) plans(r recipe, tuned bool) []plan {
 		plans = append(plans, h.nvidiaPlan(r))
 	}
 	for size := 256; size >= 32 && h.best != serialPath; size /= 2 {
-		if size <= h.groupSize && groupMemory(r, size) <= h.localMemory {
-			plans = append(plans, h.groupPlan(r, size))
+		if p := h.groupPlan(r, size); size <= h.groupSize && p.groupMemory(r) <= h.localMemory {
+			plans = append(plans, p)
 		}
 	}
-	return append(plans, plan{path: serialPath, groupSize: 1, rows: 1, tile: 1 << 16, maxParts: min(4*h.units, 256)})
-}
-
-// groupMemory bounds the local memory of the group path's kernels.
-func groupMemory(r recipe, groupSize int) int {
-	space := (groupSize + groupSize/8 + 1) * max(r.resultSize(), wordSize)
-	if r.family == sorting {
-		space += (groupSize/32 + 1) * digitCount * wordSize
-	}
-	return space
+	return append(plans, plan{path: serialPath, groupSize: 1, rows: 1, tile: 1 << 16, maxParts: pieceCount * min(h.units, 32)})
 }
 
 func (h hardware) groupPlan(r recipe, groupSize int) plan {
-	p := plan{path: groupPath, groupSize: groupSize, rows: 4, maxParts: min(h.units*2048/groupSize, 1024)}
-	if r.family == folding {
+	p := plan{path: groupPath, groupSize: groupSize, maxParts: min(h.units*2048/groupSize, 1024)}
+	switch r.family {
+	case folding:
 		p.rows = 2
+	case compacting:
+		p.rows = 4
+	default:
+		p.rows = 32 / r.key.size
 	}
 	return p.withTile(r)
+}
+
+// groupMemory bounds the local memory of the group path's GroupSpace and SortSpace.
+func (p plan) groupMemory(r recipe) int {
+	space := (p.groupSize + p.groupSize/8 + 2) * max(r.resultSize(), wordSize)
+	if r.family == sorting {
+		space += (p.groupSize/32+1)*2*digitCount*wordSize + p.tile*(r.key.size+2)
+	}
+	return space
 }
 
 const (

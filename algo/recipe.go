@@ -208,28 +208,6 @@ func (r recipe) files(p path) []string {
 // scans reports whether a fold's program has the kernels of a scan too.
 func (r recipe) scans() bool { return r.user.set || r.fold == foldSum && r.element.lanes == 1 }
 
-// kernelNames lists the kernels that a call may launch.
-func (r recipe) kernelNames(p path) []string {
-	switch {
-	case r.family == gathering || r.family == numbering:
-		return []string{string(r.family)}
-	case r.family == sorting && p == nvidiaPath:
-		return []string{"sort_totals", "sort_once"}
-	case r.family == compacting && p == nvidiaPath:
-		return []string{"compact_once"}
-	case r.family != folding:
-		return []string{string(r.family) + "_count", string(r.family) + "_parts"}
-	}
-	reduce, scan := []string{"reduce_parts", "reduce_partials"}, "scan_parts"
-	if p == nvidiaPath {
-		reduce, scan = []string{"reduce_once"}, "scan_once"
-	}
-	if r.scans() {
-		return append(reduce, scan)
-	}
-	return reduce
-}
-
 // unitName returns a type of 1, 2, 4, 8 or 16 bytes that every device has.
 func unitName(size int) string {
 	return map[int]string{1: "uchar", 2: "ushort", 4: "uint", 8: "uint2", 16: "uint4"}[size]

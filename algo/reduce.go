@@ -62,7 +62,7 @@ func (c *call) reduce(src compute.Buffer, identity compute.RawArg) {
 
 // reduceParts returns the buffer that will hold the total of each part.
 func (c *call) reduceParts(src compute.Buffer, identity compute.RawArg) compute.Buffer {
-	partials := c.scratch(partialsScratch, c.program.maxParts*c.recipe.resultSize())
+	partials := c.partials()
 	c.launch("reduce_parts", c.parts(), src, c.limit, c.length.buffer, c.length.index, identity, partials, 0)
 	return partials
 }

@@ -45,9 +45,18 @@ func (c *call) scan(dst, src compute.Buffer, identity compute.RawArg, mode int) 
 		return
 	}
 	var partials compute.Buffer
-	if c.parts() > 1 {
+	parts := c.parts()
+	if c.program.path == serialPath {
+		parts = min(parts, c.program.maxParts/pieceCount)
+	}
+	switch {
+	case parts == 1:
+	case c.program.path == serialPath:
+		partials = c.partials()
+		c.launch("scan_pieces", (parts-1)*pieceCount, src, c.limit, c.length.buffer, c.length.index, identity, partials)
+	default:
 		partials = c.reduceParts(src, identity)
 	}
-	c.launch("scan_parts", c.parts(), dst, src, c.limit, c.length.buffer, c.length.index,
+	c.launch("scan_parts", parts, dst, src, c.limit, c.length.buffer, c.length.index,
 		identity, mode, partials, c.result.buffer, c.result.offset)
 }

@@ -1,10 +1,6 @@
 package algo
 
-import (
-	"math"
-
-	"github.com/kiln/kiln/compute"
-)
+import "github.com/kiln/kiln/compute"
 
 // Sort sorts keys in place, in the order of [cmp.Compare]: NaN comes first, then
 // -Inf up to +Inf, and the two zeros are equal. The sort is stable and changes no
@@ -62,12 +58,13 @@ func (c *call) sort(from pairs, key layout) {
 }
 
 func (c *call) sortParts(to, from pairs, order int) {
-	// Every part reads a row of the table for every part. This bound keeps that
-	// below the cost of moving the keys.
-	parts := min(c.parts(), int(math.Sqrt(float64(c.limit)))/4+1)
-	table := c.scratch(partialsScratch, c.program.maxParts*digitCount*wordSize)
+	parts := c.parts()
+	table := c.scratch(partialsScratch, (c.program.maxParts+1)*digitCount*wordSize)
 	for pass := range c.recipe.key.size {
 		c.launch("sort_count", parts, from.keys, c.limit, c.length.buffer, c.length.index, order, pass*digitBits, table)
+		if c.program.path == groupPath {
+			c.launch("sort_columns", digitCount, table, parts)
+		}
 		c.launch("sort_parts", parts, to.keys, to.values, from.keys, from.values,
 			c.limit, c.length.buffer, c.length.index, order, pass*digitBits, table)
 		to, from = from, to

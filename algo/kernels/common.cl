@@ -32,12 +32,14 @@ typedef struct {
 	uint begin, end;
 } IndexSpan;
 
-// part_span splits n elements evenly among the groups, at multiples of step.
-INLINE IndexSpan part_span(uint n, uint step) {
-	const uint parts = get_num_groups(0), part = get_group_id(0);
-	const uint size = ((n + step - 1) / step + parts - 1) / parts * step;
-	const IndexSpan span = {min(part * size, n), min(part * size + size, n)};
+// split_span returns one of so many even shares of n elements, cut at multiples of step.
+INLINE IndexSpan split_span(uint n, uint step, uint share, uint shares) {
+	const uint size = ((n + step - 1) / step + shares - 1) / shares * step;
+	const IndexSpan span = {min(share * size, n), min(share * size + size, n)};
 	return span;
 }
+
+// part_span returns this group's share.
+INLINE IndexSpan part_span(uint n, uint step) { return split_span(n, step, get_group_id(0), get_num_groups(0)); }
 
 INLINE bool is_last_part(void) { return get_group_id(0) == get_num_groups(0) - 1; }

@@ -1,12 +1,15 @@
 // One pass of a radix sort for any GPU: each group walks one contiguous part of
 // the array, and no group waits for another.
 
-#define WORD_COUNT (GROUP_SIZE / 32)
+// A team is 32 work-items, which take ROW_COUNT rows of 32 keys from a tile.
+#define TEAM_COUNT (GROUP_SIZE / 32)
+#define TILE_LENGTH (GROUP_SIZE * ROW_COUNT)
 
+// sort_count writes a row of the table for each part.
 GROUP_KERNEL void sort_count(global const void *keys, uint limit, global const uint *lengths, uint lengthAt,
                              uint order, uint shift, global uint *table) {
 	local uint counts[DIGIT_COUNT];
-	const IndexSpan span = part_span(active_length(limit, lengths, lengthAt), GROUP_SIZE);
+	const IndexSpan span = part_span(active_length(limit, lengths, lengthAt), TILE_LENGTH);
 	const SortKey mask = order_mask(order);
 	const uint id = get_local_id(0);
 	for (uint digit = id; digit < DIGIT_COUNT; digit += GROUP_SIZE) {
@@ -22,55 +25,124 @@ GROUP_KERNEL void sort_count(global const void *keys, uint limit, global const u
 	}
 }
 
-// sort_parts moves one key for each item at a time. The items that hold a digit
-// each set their bit in its mask; the bits below an item's own give its rank.
+// sort_columns has a group for each digit. It scans the digit's column of the
+// table, and puts the total in one more row.
+GROUP_KERNEL void sort_columns(global uint *table, uint parts) {
+	local GroupSpace space;
+	global uint *column = table + get_group_id(0);
+	uint total = 0;
+	for (uint first = 0; first < parts; first += GROUP_SIZE) {
+		const uint part = first + get_local_id(0);
+		const uint before = group_scan(&space, part < parts ? column[part * DIGIT_COUNT] : 0, &total, 0);
+		if (part < parts) {
+			column[part * DIGIT_COUNT] = before;
+		}
+	}
+	if (get_local_id(0) == 0) {
+		column[parts * DIGIT_COUNT] = total;
+	}
+}
+
+typedef struct {
+	GroupSpace group;
+	// For each team and digit: first a count, then the next slot in the tile.
+	uint slots[TEAM_COUNT][DIGIT_COUNT];
+	// For each team and digit, a bit for each item that holds it in this row.
+	uint holders[TEAM_COUNT][DIGIT_COUNT];
+	// For each digit, its next index in the output, and what turns a slot into one.
+	uint targets[DIGIT_COUNT], offsets[DIGIT_COUNT];
+	SortKey tile[TILE_LENGTH];
+#ifdef WITH_VALUES
+	ushort origins[TILE_LENGTH];
+#endif
+} SortSpace;
+
+// assign_slots turns the counts of a tile into slots. Every item must call it.
+INLINE void assign_slots(local SortSpace *space) {
+	uint smaller = 0;
+	for (uint first = 0; first < DIGIT_COUNT; first += GROUP_SIZE) {
+		const uint digit = first + get_local_id(0);
+		uint count = 0;
+		UNROLL for (int team = 0; team < TEAM_COUNT; team++) {
+			count += space->slots[team][digit];
+		}
+		uint next = group_scan(&space->group, count, &smaller, 0);
+		space->offsets[digit] = space->targets[digit] - next;
+		space->targets[digit] += count;
+		UNROLL for (int team = 0; team < TEAM_COUNT; team++) {
+			const uint taken = space->slots[team][digit];
+			space->slots[team][digit] = next;
+			next += taken;
+		}
+	}
+}
+
+// take_slot returns where in the tile an item's key goes. Every item must call it.
+INLINE uint take_slot(local SortSpace *space, uint digit) {
+	const uint team = get_local_id(0) / 32, lane = get_local_id(0) % 32;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	atomic_or(&space->holders[team][digit], 1u << lane);
+	barrier(CLK_LOCAL_MEM_FENCE);
+	const uint peers = space->holders[team][digit];
+	const uint slot = space->slots[team][digit] + popcount(peers & ((1u << lane) - 1));
+	barrier(CLK_LOCAL_MEM_FENCE);
+	if (peers >> lane == 1) {
+		space->holders[team][digit] = 0;
+		space->slots[team][digit] = slot + 1;
+	}
+	return slot;
+}
+
+// sort_parts orders each tile in local memory, so that it is stored in runs.
 GROUP_KERNEL void sort_parts(global void *dstKeys, global void *dstValues, global const void *keys,
                              global const void *values, uint limit, global const uint *lengths, uint lengthAt,
                              uint order, uint shift, global const uint *table) {
-	local GroupSpace space;
-	local uint targets[DIGIT_COUNT];
-	local uint holders[WORD_COUNT][DIGIT_COUNT];
-	const uint n = active_length(limit, lengths, lengthAt);
-	const IndexSpan span = part_span(n, GROUP_SIZE);
+	local SortSpace space;
+	const uint n = active_length(limit, lengths, lengthAt), id = get_local_id(0), team = id / 32;
+	const uint first = team * 32 * ROW_COUNT + id % 32;
+	const IndexSpan span = part_span(n, TILE_LENGTH);
 	const SortKey mask = order_mask(order);
-	const uint id = get_local_id(0), ownWord = id / 32, ownBit = 1u << id % 32;
-
 	uint smaller = 0;
-	for (uint first = 0; first < DIGIT_COUNT; first += GROUP_SIZE) {
-		const DigitCount count = count_digit(table, first + id);
-		targets[first + id] = group_scan(&space, count.all, &smaller, 0) + count.before;
-		UNROLL for (int word = 0; word < WORD_COUNT; word++) {
-			holders[word][first + id] = 0;
-		}
+	for (uint base = 0; base < DIGIT_COUNT; base += GROUP_SIZE) {
+		const uint digit = base + id, total = table[get_num_groups(0) * DIGIT_COUNT + digit];
+		space.targets[digit] = group_scan(&space.group, total, &smaller, 0) + table[get_group_id(0) * DIGIT_COUNT + digit];
+	}
+	for (uint digit = id % 32; digit < DIGIT_COUNT; digit += 32) {
+		space.holders[team][digit] = 0;
 	}
 
-	for (uint tile = span.begin; tile < span.end; tile += GROUP_SIZE) {
-		// Items past the end rank after all others, and store nothing.
-		const uint i = tile + id;
-		const SortKey key = i < span.end ? ((global const SortKey *)keys)[i] : last_key(mask);
-		const uint digit = key_digit(key, mask, shift);
-		barrier(CLK_LOCAL_MEM_FENCE);
-		atomic_or(&holders[ownWord][digit], ownBit);
-		barrier(CLK_LOCAL_MEM_FENCE);
-
-		const uint neighbours = holders[ownWord][digit] & (ownBit - 1), target = targets[digit];
-		uint rank = popcount(neighbours), count = 0;
-		UNROLL for (uint word = 0; word < WORD_COUNT; word++) {
-			rank += word == ownWord ? count : 0;
-			count += popcount(holders[word][digit]);
+	for (uint tile = span.begin; tile < span.end; tile += TILE_LENGTH) {
+		// The keys that fill the last tile rank after all others, and are not stored.
+		SortKey rows[ROW_COUNT];
+		UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+			const uint i = tile + first + row * 32;
+			rows[row] = i < n ? ((global const SortKey *)keys)[i] : last_key(mask);
 		}
-		if (i < span.end && target + rank < n) {
-			((global SortKey *)dstKeys)[target + rank] = key;
+		for (uint digit = id % 32; digit < DIGIT_COUNT; digit += 32) {
+			space.slots[team][digit] = 0;
+		}
+		barrier(CLK_LOCAL_MEM_FENCE);
+		UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+			atomic_inc(&space.slots[team][key_digit(rows[row], mask, shift)]);
+		}
+		barrier(CLK_LOCAL_MEM_FENCE);
+		assign_slots(&space);
+		UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+			const uint slot = take_slot(&space, key_digit(rows[row], mask, shift));
+			space.tile[slot] = rows[row];
 #ifdef WITH_VALUES
-			((global Element *)dstValues)[target + rank] = ((global const Element *)values)[i];
+			space.origins[slot] = first + row * 32;
 #endif
 		}
 		barrier(CLK_LOCAL_MEM_FENCE);
-		if (neighbours == 0) {
-			holders[ownWord][digit] = 0;
-		}
-		if (rank == 0) {
-			targets[digit] = target + count;
+		for (uint slot = id; slot < min(n - tile, (uint)TILE_LENGTH); slot += GROUP_SIZE) {
+			const SortKey key = space.tile[slot];
+			// The bound matters only if another queue changes the keys meanwhile.
+			const uint to = min(space.offsets[key_digit(key, mask, shift)] + slot, n - 1);
+			((global SortKey *)dstKeys)[to] = key;
+#ifdef WITH_VALUES
+			((global Element *)dstValues)[to] = ((global const Element *)values)[tile + space.origins[slot]];
+#endif
 		}
 	}
 }

@@ -76,7 +76,6 @@ GROUP_KERNEL void reduce_once(global const Elements *src, uint limit, global con
 	for (uint part = id * share; part < min(id * share + share, parts); part++) {
 		Partial next;
 		while (peek_tile(status, epoch, part, &next) == TILE_PENDING) {
-			back_off();
 		}
 		value = join_partials(value, next);
 	}

@@ -7,16 +7,19 @@
 // (its epoch), so the words are never cleared, and a value is whole when all its
 // tags agree, so no fence is needed.
 
-#ifndef STRIDE
-#define STRIDE 1
+// Each tile's words take whole cache lines, so that polling one does not hold up
+// the writing of another.
+#ifndef LINE_WORDS
+#define LINE_WORDS 16
 #endif
+#define TILE_WORDS ((PARTIAL_WORDS + LINE_WORDS - 1) / LINE_WORDS * LINE_WORDS)
 
 enum { TILE_OWN, TILE_INCLUSIVE, TILE_PENDING };
 
 INLINE void publish_tile(global ulong *status, uint epoch, uint state, Partial value) {
 	const PartialWords words = to_words(value);
 	UNROLL for (uint i = 0; i < PARTIAL_WORDS; i++) {
-		store_status64(status + get_group_id(0) * PARTIAL_WORDS * STRIDE + i, upsample(epoch * 2 + state, words.word[i]));
+		store_status64(status + get_group_id(0) * TILE_WORDS + i, upsample(epoch * 2 + state, words.word[i]));
 	}
 }
 
@@ -25,7 +28,7 @@ INLINE uint peek_tile(global const ulong *status, uint epoch, uint tile, Partial
 	PartialWords words;
 	uint inAll = ~0u, inAny = 0;
 	UNROLL for (uint i = 0; i < PARTIAL_WORDS; i++) {
-		const ulong word = load_status64(status + tile * PARTIAL_WORDS * STRIDE + i);
+		const ulong word = load_status64(status + tile * TILE_WORDS + i);
 		words.word[i] = (uint)word;
 		inAll &= (uint)(word >> 32);
 		inAny |= (uint)(word >> 32);
@@ -47,7 +50,6 @@ INLINE uint look_at(Warp warp, global const ulong *status, uint epoch, int end, 
 		if (!warp_ballot(warp, state == TILE_PENDING)) {
 			return warp_ballot(warp, state == TILE_INCLUSIVE);
 		}
-		back_off();
 	}
 }
 
@@ -55,7 +57,7 @@ INLINE uint look_at(Warp warp, global const ulong *status, uint epoch, int end, 
 INLINE Partial look_back(Warp warp, global const ulong *status, uint epoch, Partial identity) {
 	Partial value, total = identity;
 	uint inclusive = 0;
-#if defined EXACT_OPERATOR && !defined ORDERED
+#if defined EXACT_OPERATOR
 	for (int end = get_group_id(0); !inclusive; end -= 32) {
 		inclusive = look_at(warp, status, epoch, end, &value, identity);
 		if (inclusive >> warp.lane > 1) {

@@ -82,13 +82,13 @@ GROUP_KERNEL void sort_totals(global const void *keys, uint limit, global const 
 typedef struct {
 	// For each warp and digit: first a count, then the next slot in the tile.
 	uint slots[WARP_COUNT][DIGIT_COUNT];
-#if MATCH == 1 || MATCH == 3
-	uint masks[WARP_COUNT][DIGIT_COUNT];
-#endif
 	// For each digit, what turns a slot into an index in the output.
 	uint offsets[DIGIT_COUNT];
 	uint sums[2][WARP_COUNT];
 	SortKey tile[TILE_LENGTH];
+#if TOGETHER
+	uint carriers[TILE_LENGTH];
+#endif
 } SortSpace;
 
 // scan_digits returns the sum of the counts of the items before this one. Every
@@ -107,23 +107,8 @@ INLINE uint scan_digits(Warp warp, local uint *sums, uint count) {
 }
 
 // take_slot returns where in the tile a lane's key goes.
-INLINE uint take_slot(Warp warp, local SortSpace *space, uint digit, int row) {
+INLINE uint take_slot(Warp warp, local SortSpace *space, uint digit) {
 	local uint *next = &space->slots[warp.index][digit];
-#if MATCH == 1 || MATCH == 3
-	if (MATCH == 1 || row % 2) {
-		local uint *m = &space->masks[warp.index][digit];
-		atomic_or(m, 1u << warp.lane);
-		warp_sync(warp);
-		const uint peers = *m, slot = *next + popcount(peers & ((1u << warp.lane) - 1));
-		warp_sync(warp);
-		if (peers >> warp.lane == 1) {
-			*next = slot + 1;
-			*m = 0;
-		}
-		warp_sync(warp);
-		return slot;
-	}
-#endif
 	const uint peers = warp_match(warp, digit);
 	const uint slot = *next + popcount(peers & ((1u << warp.lane) - 1));
 	warp_sync(warp);
@@ -155,45 +140,29 @@ INLINE uint look_back(global const uint *status, uint pass, uint digit) {
 	}
 }
 
-#ifdef WITH_VALUES
+// A value of CARRIER_TYPE follows its key through the tile. For any other, its
+// index does.
+#ifdef CARRIER_TYPE
+typedef CARRIER_TYPE Carrier;
+#else
+typedef uint Carrier;
+#endif
 
-// move_values sends the values the way that their keys went: from a lane's rows
-// to slots in the tile, and from there to targets in the output. A value of
-// CARRIER_TYPE makes that trip itself; for any other its index does.
-INLINE void move_values(local SortSpace *space, global Element *dst, global const Element *src, uint first, uint n,
-                        const uint *slots, const uint *targets) {
-	const uint id = get_local_id(0);
+INLINE Carrier load_carrier(global const void *values, uint i, uint n) {
 #ifdef CARRIER_TYPE
-	local CARRIER_TYPE *tile = (local CARRIER_TYPE *)space->tile;
-	CARRIER_TYPE rows[ROW_COUNT];
-	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		rows[row] = first + row * 32 < n ? ((global const CARRIER_TYPE *)src + first)[row * 32] : 0;
-	}
-	barrier(CLK_LOCAL_MEM_FENCE);
-	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		tile[slots[row]] = rows[row];
-	}
+	return i < n ? ((global const Carrier *)values)[i] : 0;
 #else
-	local uint *tile = (local uint *)space->tile;
-	barrier(CLK_LOCAL_MEM_FENCE);
-	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		tile[slots[row]] = min(first + row * 32, n - 1);
-	}
+	return min(i, n - 1);
 #endif
-	barrier(CLK_LOCAL_MEM_FENCE);
-	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		const uint slot = row * GROUP_SIZE + id;
-		if (targets[row] < n) {
-#ifdef CARRIER_TYPE
-			((global CARRIER_TYPE *)dst)[targets[row]] = tile[slot];
-#else
-			dst[targets[row]] = src[tile[slot]];
-#endif
-		}
-	}
 }
 
+INLINE void store_carrier(global void *dst, uint i, Carrier carrier, global const void *values) {
+#ifdef CARRIER_TYPE
+	((global Carrier *)dst)[i] = carrier;
+#else
+	((global Element *)dst)[i] = ((global const Element *)values)[carrier];
 #endif
+}
 
 GROUP_KERNEL void sort_once(global void *dstKeys, global void *dstValues, global const void *keys,
                             global const void *values, uint limit, global const uint *lengths, uint lengthAt,
@@ -223,9 +192,6 @@ GROUP_KERNEL void sort_once(global void *dstKeys, global void *dstValues, global
 	}
 	UNROLL for (int i = 0; i < DIGIT_COUNT; i += 32) {
 		space.slots[warp.index][i + warp.lane] = 0;
-#if MATCH == 1 || MATCH == 3
-		space.masks[warp.index][i + warp.lane] = 0;
-#endif
 	}
 	warp_sync(warp);
 	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
@@ -261,11 +227,28 @@ GROUP_KERNEL void sort_once(global void *dstKeys, global void *dstValues, global
 		}
 	}
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint slots[ROW_COUNT];
+#if TOGETHER
+	Carrier carriers[ROW_COUNT];
 	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		slots[row] = take_slot(warp, &space, key_digit(rows[row], mask, shift), row);
-		space.tile[slots[row]] = rows[row];
+		carriers[row] = load_carrier(values, first + row * 32, n);
 	}
+#endif
+	// Slots and digits are packed, since registers limit how many groups run at once.
+	uint slots[(ROW_COUNT + 1) / 2] = {0}, digits[(ROW_COUNT + 3) / 4] = {0};
+	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+		const uint slot = take_slot(warp, &space, key_digit(rows[row], mask, shift));
+		space.tile[slot] = rows[row];
+#if TOGETHER
+		space.carriers[slot] = carriers[row];
+#endif
+		slots[row / 2] |= slot << row % 2 * 16;
+	}
+#if defined WITH_VALUES && !TOGETHER
+	Carrier carriers[ROW_COUNT];
+	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+		carriers[row] = load_carrier(values, first + row * 32, n);
+	}
+#endif
 
 	// Find each digit's place in the output, and store the tile.
 	if (hasDigit) {
@@ -276,16 +259,31 @@ GROUP_KERNEL void sort_once(global void *dstKeys, global void *dstValues, global
 		space.offsets[id] = target - start;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint targets[ROW_COUNT];
 	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
 		const uint slot = row * GROUP_SIZE + id;
 		const SortKey key = space.tile[slot];
-		targets[row] = space.offsets[key_digit(key, mask, shift)] + slot;
-		if (targets[row] < n) {
-			((global SortKey *)dstKeys)[targets[row]] = key;
+		const uint digit = key_digit(key, mask, shift), to = space.offsets[digit] + slot;
+		digits[row / 4] |= digit << row % 4 * 8;
+		if (to < n) {
+			((global SortKey *)dstKeys)[to] = key;
+#if TOGETHER
+			store_carrier(dstValues, to, space.carriers[slot], values);
+#endif
 		}
 	}
-#ifdef WITH_VALUES
-	move_values(&space, (global Element *)dstValues, (global const Element *)values, first, n, slots, targets);
+
+#if defined WITH_VALUES && !TOGETHER
+	local Carrier *carried = (local Carrier *)space.tile;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+		carried[slots[row / 2] >> row % 2 * 16 & 0xffff] = carriers[row];
+	}
+	barrier(CLK_LOCAL_MEM_FENCE);
+	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+		const uint slot = row * GROUP_SIZE + id, to = space.offsets[digits[row / 4] >> row % 4 * 8 & 0xff] + slot;
+		if (to < n) {
+			store_carrier(dstValues, to, carried[slot], values);
+		}
+	}
 #endif
 }

@@ -29,10 +29,6 @@ INLINE uint warp_ballot(Warp warp, bool yes) {
 // ballots are faster than match.any when the digits differ.
 INLINE uint warp_match(Warp warp, uint digit) {
 	uint peers = ~0u;
-#if MATCH == 2
-	asm volatile("match.any.sync.b32 %0, %1, -1;" : "=r"(peers) : "r"(digit));
-	return peers;
-#endif
 	UNROLL for (uint bit = 1; bit < 256; bit *= 2) {
 		uint agree;
 		asm volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
@@ -68,11 +64,4 @@ INLINE void store_status32(global uint *p, uint x) {
 
 INLINE void store_status64(global ulong *p, ulong x) {
 	asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"((ulong)p), "l"(x) : "memory");
-}
-
-// back_off rests between polls, which leaves the memory system to the writers.
-INLINE void back_off(void) {
-#if BACKOFF
-	asm volatile("nanosleep.u32 %0;" ::"r"(BACKOFF));
-#endif
 }
