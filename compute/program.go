@@ -189,9 +189,11 @@ func (c *deviceContext) newProgram(at site, r programRecord, binaries [][]byte) 
 	}
 	p := &program{native: native, record: r, binaries: binaries}
 	p.object = object{kind: "program", label: at.label, free: native.Release}
+	kernels, err := describeKernels(native)
 	if binaries == nil {
-		p.record.Log = strings.TrimSpace(userLog(native.Log()))
-		p.record.Kernels, err = describeKernels(native)
+		p.record.Log, p.record.Kernels = strings.TrimSpace(userLog(native.Log())), kernels
+	} else if err == nil && !maps.EqualFunc(kernels, r.Kernels, func(a, b []paramRecord) bool { return len(a) == len(b) }) {
+		err = errors.New("the binary has other kernels than it was saved with")
 	}
 	if err != nil {
 		native.Release()
