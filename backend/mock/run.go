@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/kiln/kiln/compute/driver"
 	"github.com/kiln/kiln/internal/clc/vm"
@@ -112,10 +113,7 @@ func launchFault(c *command, err error) *Fault {
 		other := siteOf(*found.Other)
 		f.Other = &other
 	}
-	f.message = found.Error()
-	if f.Check == CheckEndless {
-		f.message += "; if the kernel does end, raise mock.Options.StepBudget"
-	}
+	f.message = strings.Replace(found.Error(), "raise the step budget", "raise mock.Options.StepBudget", 1)
 	if c.Label != "" && c.Label != c.Kernel {
 		f.message += fmt.Sprintf(" (launch %q)", c.Label)
 	}

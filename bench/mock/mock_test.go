@@ -178,3 +178,27 @@ func BenchmarkBuild(b *testing.B) {
 		require.NoError(b, p.Close())
 	})
 }
+
+// BenchmarkMillionLaunches never flushes, and reports how much the heap has grown.
+func BenchmarkMillionLaunches(b *testing.B) {
+	const launches = 1_000_000
+	heap := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc) / 1e6
+	}
+	c := open(b, mock.Options{})
+	k := build(b, c, kernelSource, "streaming")
+	data, err := compute.NewArray[float32](c, 1)
+	require.NoError(b, err)
+	before := heap()
+	for b.Loop() {
+		for range launches {
+			if err := c.Queue().Launch(k, compute.Range1D(1), data, data); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	b.ReportMetric(heap()-before, "heap-MB")
+}
