@@ -30,9 +30,12 @@ func (w *worker) load(in *bytecode.Instr, r *registerFile) bool {
 		w.item.settle(in.D, int(in.N))
 		return ok
 	}
-	if memory := s.bytes(); in.N == 1 && a.Format == bytecode.U32 {
+	switch memory := s.bytes(); {
+	case len(memory) == 4 && a.Format == bytecode.U32:
 		r[in.D] = uint64(binary.LittleEndian.Uint32(memory))
-	} else {
+	case len(memory) == 4 && a.Format == bytecode.I32:
+		r[in.D] = uint64(int32(binary.LittleEndian.Uint32(memory)))
+	default:
 		decode(r[in.D:][:in.N], memory, a.Format)
 	}
 	if a.Volatile && s.space != types.Private {

@@ -16,6 +16,7 @@ import (
 //go:norace
 //nolint:gocognit // one flat case for each instruction; calls would halve the speed
 func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
+	_ = r[0] // one nil check for all
 	w.fuel += int64(pc)
 	for {
 		in := &code[pc]

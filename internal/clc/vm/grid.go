@@ -60,7 +60,8 @@ func (g *grid) groupAt(n int) [3]int {
 	if g.seed != 0 {
 		n = permute(n, g.groups, g.seed)
 	}
-	return coordinates(n, &g.count)
+	x, y, z := coordinates(n, &g.count)
+	return [3]int{x, y, z}
 }
 
 // itemAt returns the index of the item that is the nth to start in a group.
@@ -73,7 +74,8 @@ func (g *grid) itemAt(n, group int) int {
 
 // item names the item with the given index in a group.
 func (g *grid) item(group [3]int, index int) Item {
-	it := Item{Group: group, Local: coordinates(index, &g.Local)}
+	x, y, z := coordinates(index, &g.Local)
+	it := Item{Group: group, Local: [3]int{x, y, z}}
 	for d := range it.Global {
 		it.Global[d] = g.Offset[d] + group[d]*g.Local[d] + it.Local[d]
 	}
@@ -81,12 +83,12 @@ func (g *grid) item(group [3]int, index int) Item {
 }
 
 // coordinates returns the place of the nth point in a box, where x runs fastest.
-func coordinates(n int, box *[3]int) [3]int {
+func coordinates(n int, box *[3]int) (x, y, z int) {
 	if n < box[0] {
-		return [3]int{n}
+		return n, 0, 0
 	}
 	rest := n / box[0]
-	return [3]int{n % box[0], rest % box[1], rest / box[1]}
+	return n % box[0], rest % box[1], rest / box[1]
 }
 
 // permute returns element i of a permutation of [0, n) that key selects. It

@@ -87,16 +87,19 @@ type bench struct {
 	a, b, raw vm.Buffer
 }
 
-func newBench(t testing.TB, body string, options ...string) *bench {
-	t.Helper()
+func benchSource(body string) string {
 	prelude, rest, found := strings.Cut(body, "---")
 	if !found {
 		prelude, rest = "", body
 	}
-	text := "#define LOCAL CLK_LOCAL_MEM_FENCE\n#define GLOBAL CLK_GLOBAL_MEM_FENCE\n#line 1\n" + prelude +
+	return "#define LOCAL CLK_LOCAL_MEM_FENCE\n#define GLOBAL CLK_GLOBAL_MEM_FENCE\n#line 1\n" + prelude +
 		"kernel void k(global int* a, global int* b, global int* raw) { local int tile[16]; " +
 		"int i = get_global_id(0), l = get_local_id(0), g = get_group_id(0); " + rest + "\n}"
-	b := &bench{compile(t, text, options...), labelled("A", 256), labelled("B", 256), labelled("RAW", 256)}
+}
+
+func newBench(t testing.TB, body string, options ...string) *bench {
+	t.Helper()
+	b := &bench{compile(t, benchSource(body), options...), labelled("A", 256), labelled("B", 256), labelled("RAW", 256)}
 	b.raw.MarkUninitialized(0, 256)
 	return b
 }

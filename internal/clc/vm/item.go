@@ -158,13 +158,15 @@ func (w *worker) startItem(g *group) *item {
 	index := w.itemAt(g.started, g.order)
 	g.started++
 	it.pc, it.state, it.index, it.tainted, it.copies, it.poll = 0, ready, index, 0, 0, poll{}
-	it.races[global], it.races[local] = race.Item{Index: index}, race.Item{Index: index}
-	at := coordinates(index, &w.Local)
-	for d := range bytecode.Reg(3) {
-		it.regs[bytecode.LocalID+d] = uint64(at[d])
-		it.regs[bytecode.GlobalID+d] = uint64(g.corner[d] + at[d])
-		it.regs[bytecode.GroupID+d] = uint64(g.id[d])
+	it.races = [sharedSpaces]race.Item{}
+	it.races[global].Index, it.races[local].Index = index, index
+	x, y, z := coordinates(index, &w.Local)
+	set := func(table bytecode.Reg, x, y, z int) {
+		it.regs[table], it.regs[table+1], it.regs[table+2] = uint64(x), uint64(y), uint64(z)
 	}
+	set(bytecode.LocalID, x, y, z)
+	set(bytecode.GlobalID, g.corner[0]+x, g.corner[1]+y, g.corner[2]+z)
+	set(bytecode.GroupID, g.id[0], g.id[1], g.id[2])
 	return it
 }
 

@@ -138,7 +138,11 @@ func (w *worker) nthItem(g *group, paused []*item, n int) *item {
 
 // hold adds an item to those that have paused.
 func (w *worker) hold(g *group, it *item) bool {
-	if (len(g.items)+1)*w.itemSize() > MaxWaitingMemory {
+	held := len(g.items) + 1
+	if it.state == waiting {
+		held = w.groupSize // all the others will come too
+	}
+	if held*w.itemSize() > MaxWaitingMemory {
 		return w.exceed("%d work-items that wait for each other need more than %d bytes of private memory; use smaller work-groups",
 			w.groupSize, MaxWaitingMemory)
 	}
