@@ -72,6 +72,15 @@ func TestKinds(t *testing.T) {
 	}
 }
 
+func TestLayerIsNeverNormalized(t *testing.T) {
+	im := counting(driver.Image1DArray)
+	for layer, want := range map[float32]float32{-3: 1, 0.5: 1, 0.75: 101, 1.5: 201, 2.5: 201, 9: 301} {
+		got, err := im.SampleFloat(normalized(driver.AddressRepeat, driver.FilterNearest), [3]float32{0, layer}, nil)
+		require.NoError(t, err)
+		assert.Equal(t, floats(want, 0, 0, 1), got, layer)
+	}
+}
+
 func TestBorder(t *testing.T) {
 	for order, alpha := range map[driver.ChannelOrder]int32{driver.OrderR: 1, driver.OrderRx: 0, driver.OrderRG: 1, driver.OrderRGBA: 0} {
 		im := counting(driver.Image2D)

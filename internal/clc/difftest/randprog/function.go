@@ -43,7 +43,7 @@ func (g *generator) defineFunction() {
 		g.line("%s;", signature)
 	}
 	g.scope(signature, "", func() {
-		g.scope("", "", func() { g.statements(g.between(3, 6)) })
+		g.scope("", "", func() { g.statements(g.between(4, 8)) })
 		part := g.descend(place{text: "r", ctype: f.result}, (*ctype).isScalar, 0)
 		g.line("%s = %s;", f.result.declare("r"), g.expr(f.result, exprDepth))
 		g.line("%s = h >> 40;", part.text)
@@ -155,7 +155,7 @@ func (g *generator) phase(shared []place, checkpoint int) {
 			}
 			g.show(p)
 		}
-		g.statements(g.between(3, 6))
+		g.statements(g.between(5, 10))
 		g.line("%s(&tally, %s);", g.word("atomic_add atomic_sub"), g.expr(g.numeric(numeric.UInt, 1), 1))
 	})
 	g.line("out[get_global_id(0) * %d + %d] = h;", Checkpoints, checkpoint)

@@ -1,0 +1,73 @@
+package difftest
+
+import (
+	"flag"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kiln/kiln/backend/mock"
+	"github.com/kiln/kiln/backend/opencl"
+	"github.com/kiln/kiln/compute"
+)
+
+var long = flag.Bool("long", false, "try every built-in function at every width, and every image format")
+
+func open(t *testing.T, backend compute.Backend, want compute.Want) compute.Context {
+	t.Helper()
+	c, err := compute.Open(backend, want, compute.ContextOptions{Cache: compute.CacheOptions{Off: true}})
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, c.Close()) })
+	return c
+}
+
+// openMock returns a context on the mock, with all its checks on.
+func openMock(t *testing.T) compute.Context { return open(t, mock.New(), compute.Want{}) }
+
+// openDriver returns a context on the real driver, or skips the test if none
+// was asked for.
+func openDriver(t *testing.T) compute.Context {
+	t.Helper()
+	if os.Getenv("KILN_BACKEND") != "opencl" {
+		t.Skip("set KILN_BACKEND=opencl to compare with a driver")
+	}
+	return open(t, opencl.New(), compute.Want{Name: os.Getenv("KILN_DEVICE")})
+}
+
+// job is one launch of a kernel named run, whose parameters are its input, its
+// output, which starts as zeros, and scratch memory if it wants any.
+type job struct {
+	source  string
+	options string
+	items   compute.Range
+	in      []byte
+	outSize int
+	scratch int // bytes, left uninitialised
+}
+
+func (j job) run(t *testing.T, c compute.Context) []byte {
+	t.Helper()
+	program, err := c.Build(compute.Source{Name: "test.cl", Text: j.source, Options: "-w " + j.options})
+	require.NoError(t, err, "on %v", c.Device())
+	defer program.Close()
+	kernel, err := program.Kernel("run")
+	require.NoError(t, err)
+	defer kernel.Close()
+
+	buffers := []compute.BufferOptions{{Label: "in", Data: j.in}, {Label: "out", Size: j.outSize}}
+	if j.scratch > 0 {
+		buffers = append(buffers, compute.BufferOptions{Label: "scratch", Size: j.scratch, Uninitialized: true})
+	}
+	var args []any
+	for _, o := range buffers {
+		b, err := c.NewBuffer(o)
+		require.NoError(t, err)
+		defer b.Close()
+		args = append(args, b)
+	}
+	out := make([]byte, j.outSize)
+	require.NoError(t, c.Queue().Launch(kernel, j.items, args...), "on %v", c.Device())
+	require.NoError(t, c.Queue().Read(args[1].(compute.Buffer), 0, out), "on %v", c.Device())
+	return out
+}

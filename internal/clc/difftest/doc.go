@@ -1,0 +1,10 @@
+// Package difftest holds only tests. They run the same kernels on the mock and
+// on a real driver, through package compute, and compare the results:
+//
+//	KILN_BACKEND=opencl go test ./internal/clc/difftest
+//
+// With -long every built-in function is tried at every vector width, and
+// -programs and -seed choose the random programs. Without a driver, the tests
+// hold the mock's results to recorded hashes, which must be the same on every
+// architecture; -update records them anew.
+package difftest

@@ -1,0 +1,90 @@
+package difftest
+
+import (
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kiln/kiln/compute"
+	"github.com/kiln/kiln/internal/clc/difftest/randprog"
+)
+
+var (
+	programs  = flag.Uint64("programs", 4, "how many random programs to compare")
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first random program")
+)
+
+// noise returns n random bytes, which depend only on the seed.
+func noise(seed uint64, n int) (data []byte) {
+	r := rand.NewPCG(seed, 0)
+	for len(data) < n {
+		data = binary.LittleEndian.AppendUint64(data, r.Uint64())
+	}
+	return data[:n]
+}
+
+func randomProgram(seed uint64) job {
+	return job{
+		source:  randprog.Generate(seed),
+		items:   compute.Range{Global: [3]int{randprog.Items}, Local: [3]int{randprog.GroupSize}},
+		in:      noise(seed, 8*randprog.Items),
+		outSize: 8 * randprog.Items * randprog.Checkpoints,
+		scratch: randprog.ScratchSize,
+	}
+}
+
+func TestRandomPrograms(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			driver, j := openDriver(t), randomProgram(seed)
+			// With -artifacts, the program is kept for a closer look.
+			require.NoError(t, os.WriteFile(filepath.Join(t.ArtifactDir(), "test.cl"), []byte(j.source), 0o600))
+			require.Equal(t, j.run(t, driver), j.run(t, openMock(t)))
+		})
+	}
+}
+
+// writtenPrograms returns the names of the kernels in testdata. Each runs in
+// two dimensions with an offset, and may use 4096 words of input and of output.
+func writtenPrograms(t *testing.T) (names []string) {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*.cl")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		names = append(names, strings.TrimSuffix(filepath.Base(path), ".cl"))
+	}
+	return names
+}
+
+func testdata(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	return string(text)
+}
+
+func writtenProgram(t *testing.T, name string) job {
+	return job{
+		source:  testdata(t, name+".cl"),
+		items:   compute.Range{Global: [3]int{8, 4}, Local: [3]int{4, 2}, Offset: [3]int{16, 4}},
+		in:      noise(0, 4*4096),
+		outSize: 4 * 4096,
+	}
+}
+
+func TestWrittenPrograms(t *testing.T) {
+	for _, name := range writtenPrograms(t) {
+		t.Run(name, func(t *testing.T) {
+			driver, j := openDriver(t), writtenProgram(t, name)
+			require.Equal(t, j.run(t, driver), j.run(t, openMock(t)))
+		})
+	}
+}
