@@ -88,9 +88,6 @@ func (c *Checker) passable(at source.Pos, name string, args []tree.Expr, accepts
 }
 
 func (c *Checker) callFunction(at source.Pos, f *function, args []tree.Expr) tree.Expr {
-	if f.unspecified && len(args) > 0 {
-		return c.fail(at, "the declaration of '%s', at %s, must list its parameters", f.Name, f.Pos)
-	}
 	if !c.passable(at, f.Name, args, f.accepts) {
 		return invalid(at)
 	}
@@ -99,7 +96,7 @@ func (c *Checker) callFunction(at source.Pos, f *function, args []tree.Expr) tre
 	}
 	if caller := c.fn; caller != nil && c.unevaluated == 0 {
 		caller.effects++
-		if f.called = true; !caller.callees[f] {
+		if !caller.callees[f] {
 			caller.callees[f] = true
 			caller.calls, caller.Callees = append(caller.calls, callSite{callee: f, at: at}), append(caller.Callees, f.Func)
 		}

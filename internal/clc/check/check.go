@@ -45,6 +45,7 @@ type Checker struct {
 	fn          *body // being checked, or nil
 	depth       int
 	unevaluated int  // nonzero within sizeof and its kin
+	dead        int  // nonzero within code that a constant condition rules out
 	doubt       bool // something doubtful was used since this was last cleared
 	constBytes  int
 	textBytes   int

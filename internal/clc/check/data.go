@@ -38,7 +38,7 @@ func (c *Checker) addGlobal(v *tree.Var, init *tree.Init) {
 func (c *Checker) writeItems(v *tree.Var, base int, init *tree.Init, relocs map[int]tree.Reloc) {
 	for _, item := range init.Items {
 		offset := base + item.Offset
-		delete(relocs, offset) // a designator may initialise a pointer again
+		delete(relocs, offset) // the same pointer may be designated twice
 		if !c.writeValue(v, offset, item.Value, relocs) {
 			c.errorf(item.Value.Pos(), "the initialiser of '%s' must be a constant", v.Name)
 			return

@@ -91,11 +91,16 @@ func (c *Checker) operand(e syntax.Expr) operand {
 func (c *Checker) computed(e syntax.Expr) tree.Expr {
 	switch e := e.(type) {
 	case *syntax.Binary:
-		return c.binary(e.At, e.Op, c.value(e.X), c.value(e.Y))
+		x := c.value(e.X)
+		if e.Op == "&&" || e.Op == "||" {
+			return c.binary(e.At, e.Op, x, when(c, x, e.Op == "&&", c.value, e.Y))
+		}
+		return c.binary(e.At, e.Op, x, c.value(e.Y))
 	case *syntax.Assign:
 		return c.assign(e)
 	case *syntax.Conditional:
-		return c.conditional(e.At, c.value(e.Cond), c.value(e.Then), c.value(e.Else))
+		cond := c.value(e.Cond)
+		return c.conditional(e.At, cond, when(c, cond, true, c.value, e.Then), when(c, cond, false, c.value, e.Else))
 	case *syntax.Call:
 		return c.call(e)
 	case *syntax.VectorLit:

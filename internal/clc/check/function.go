@@ -17,8 +17,6 @@ type function struct {
 	*tree.Func
 	accepts      []*types.Type
 	overloadable bool
-	unspecified  bool // declared only as f(), which says nothing of its parameters
-	called       bool
 	calls        []callSite // the first of each callee
 }
 
@@ -33,7 +31,7 @@ func (c *Checker) function(decl *syntax.Decl, d *syntax.Declarator, base qualifi
 	attrs := slices.Concat(spec.Attrs, d.Attrs)
 	f := &function{
 		Func:         &tree.Func{Name: d.Name, Start: decl.At, Pos: d.At, Result: result.t, Kernel: spec.Kernel, Doubtful: step.Doubtful},
-		overloadable: syntax.HasAttr(attrs, "overloadable"), unspecified: len(step.Params) == 0 && decl.Body == nil,
+		overloadable: syntax.HasAttr(attrs, "overloadable"),
 	}
 	c.checkResult(f, spec, d, result)
 	c.openScope()
@@ -134,10 +132,7 @@ func (c *Checker) merge(f *function) *function {
 	}
 	others := c.functions[f.Name]
 	for _, old := range others {
-		if old.unspecified && !old.called {
-			old.Params, old.accepts, old.unspecified = f.Params, f.accepts, f.unspecified
-		}
-		same := f.unspecified || slices.EqualFunc(old.accepts, f.accepts, sameOrInvalid)
+		same := slices.EqualFunc(old.accepts, f.accepts, sameOrInvalid)
 		if same && sameOrInvalid(old.Result, f.Result) {
 			old.Kernel = old.Kernel || f.Kernel
 			return old

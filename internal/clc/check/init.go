@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/kiln/kiln/internal/clc/source"
 	"github.com/kiln/kiln/internal/clc/syntax"
 	"github.com/kiln/kiln/internal/clc/token"
@@ -13,6 +15,41 @@ type initialiser struct {
 	*Checker
 	items      []tree.InitItem
 	designated bool
+
+	// A designator can return to an object. Then a list in braces, or another
+	// member of a union, replaces all that it was given before.
+	restarted map[extent]int // the number of items at that point
+	chosen    map[cursor]int // the member of each union
+}
+
+type extent struct{ offset, size int }
+
+func (in *initialiser) restart(k cursor) {
+	if in.designated {
+		in.restarted[extent{k.offset, k.t.Size}] = len(in.items)
+	}
+}
+
+// dropReplaced removes the items that a restart has made void.
+func (in *initialiser) dropReplaced() {
+	order := make([]int, len(in.items))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return in.items[a].Offset - in.items[b].Offset })
+	for e, count := range in.restarted {
+		first, _ := slices.BinarySearchFunc(order, e.offset, func(i, offset int) int { return in.items[i].Offset - offset })
+		for _, i := range order[first:] {
+			item := &in.items[i]
+			if item.Offset >= e.offset+e.size {
+				break
+			}
+			if i < count && item.Value != nil && item.Value.Type().Size <= e.size {
+				item.Value = nil
+			}
+		}
+	}
+	in.items = slices.DeleteFunc(in.items, func(item tree.InitItem) bool { return item.Value == nil })
 }
 
 // A cursor is the next member or element to initialise in an aggregate.
@@ -55,6 +92,9 @@ func (c *Checker) initialise(v *tree.Var, e syntax.Expr) *tree.Init {
 	if v.Type.Incomplete {
 		v.Type = types.ArrayOf(v.Type.Elem, length)
 	}
+	if in.designated {
+		in.dropReplaced()
+	}
 	covered := 0
 	for _, item := range in.items {
 		covered += item.Value.Type().Size
@@ -67,8 +107,10 @@ func (in *initialiser) object(k cursor, e syntax.Expr) int {
 	list, braced := e.(*syntax.InitList)
 	switch text, isText := textFor(k.t, e); {
 	case isText:
+		in.restart(k)
 		return in.text(k, text)
 	case k.t.IsAggregate() && braced:
+		in.restart(k)
 		return in.aggregate(k, list)
 	case k.t.Kind == types.Array:
 		in.errorf(e.Pos(), "an array's initialiser must be a list in braces")
@@ -199,7 +241,9 @@ func (in *initialiser) element(path []cursor, e syntax.Expr) []cursor {
 
 // designate moves the path to what designators name, or returns nil after an error.
 func (in *initialiser) designate(path []cursor, designators []syntax.Designator) []cursor {
-	in.designated = true
+	if !in.designated {
+		in.designated, in.restarted, in.chosen = true, map[extent]int{}, map[cursor]int{}
+	}
 	for i, d := range designators {
 		if i > 0 {
 			path = append(path, path[len(path)-1].current())
@@ -240,6 +284,10 @@ func (in *initialiser) designateMember(path []cursor, d syntax.Designator) []cur
 		if !found || k.full() {
 			in.errorf(d.At, "'%s' has no member '%s' to initialise", k.t, d.Field)
 			return nil
+		}
+		if whole := (cursor{t: k.t, offset: k.offset}); k.t.Kind == types.Union && in.chosen[whole] != k.index {
+			in.chosen[whole] = k.index
+			in.restart(whole)
 		}
 		if k.t.Fields[k.index].Name != "" {
 			return path

@@ -40,6 +40,15 @@ func (c *Checker) unary(e *syntax.Unary) operand {
 	return operand{value: x}
 }
 
+// when checks a part of the program that runs only if cond has the given truth.
+func when[S, T any](c *Checker, cond tree.Expr, truth bool, check func(S) T, part S) T {
+	if k, ok := cond.(*tree.Const); ok && (k.Bits[0] != 0) != truth {
+		c.dead++
+		defer func() { c.dead-- }()
+	}
+	return check(part)
+}
+
 func (c *Checker) binary(at source.Pos, spelling string, x, y tree.Expr) tree.Expr {
 	a, b := x.Type(), y.Type()
 	var result tree.Expr
@@ -88,7 +97,7 @@ func (c *Checker) numberOp(at source.Pos, op tree.Op, x, y tree.Expr) tree.Expr 
 		return arithmetic(at, tree.Or, nonzero(x), nonzero(y))
 	case op >= tree.Eq:
 		return compare(at, op, x, y)
-	case dividesByZero(op, y) && c.unevaluated == 0:
+	case dividesByZero(op, y) && c.unevaluated+c.dead == 0:
 		c.diags.Warnf(at, "division by zero")
 	}
 	return arithmetic(at, op, x, y)

@@ -110,9 +110,9 @@ func (c *Checker) stmt(out []tree.Stmt, s syntax.Stmt) []tree.Stmt {
 	case *syntax.ExprStmt:
 		out = append(out, &tree.Eval{Located: at, X: c.discarded(s.X)})
 	case *syntax.If:
-		branch := &tree.If{Located: at, Cond: c.test(s.Cond), Then: c.single(s.Then)}
-		if s.Else != nil {
-			branch.Else = c.single(s.Else)
+		branch := &tree.If{Located: at, Cond: c.test(s.Cond)}
+		if branch.Then = when(c, branch.Cond, true, c.single, s.Then); s.Else != nil {
+			branch.Else = when(c, branch.Cond, false, c.single, s.Else)
 		}
 		out = append(out, branch)
 	case *syntax.Loop:

@@ -1,0 +1,19 @@
+int sign_of(int x) {
+    if (x < 0) return -1;
+    if (x > 0) return 1;
+} // warning: can end without returning a value
+int both(int x) { if (x) return 1; else return 2; }
+int endless(int x) { for (;;) if (x++ > 3) return x; }
+
+kernel void k(global int *p, global const int *fixed) {
+    global float *f = p; // warning: incompatible 'global float\*'
+    global int *loose = fixed; // warning: drops a qualifier
+    p[0] = p[1] / 0; // warning: division by zero
+    p[0] = 1.5f; // warning: changes 1.5 to 1
+    p[0] = 2.0f;
+    p[0] = f == p; // warning: differ in type
+    f[0] = 1e50f; // warning: too large for 'float'
+    printf("%d\n", f[0]); // warning: %d
+    printf("%d %d\n", 1); // warning: has no argument
+    int; // warning: declares nothing
+}
