@@ -97,7 +97,8 @@ func (k *kernel) WorkGroup(d driver.Device) (driver.WorkGroupInfo, error) {
 	}, nil
 }
 
-func (k *kernel) set(call *cl.Call, index int, arg *driver.Arg) error {
+// set makes call set an argument before it launches.
+func (k *kernel) set(call *cl.Call, index int, arg *driver.Arg) {
 	size, value := cl.WordSize, uintptr(0)
 	switch arg.Kind {
 	case driver.ArgValue:
@@ -109,5 +110,5 @@ func (k *kernel) set(call *cl.Call, index int, arg *driver.Arg) error {
 	case driver.ArgLocal:
 		size = arg.Size
 	}
-	return call.Run(&k.context.api.SetKernelArg, k.id, uintptr(index), uintptr(size), value)
+	call.Before(&k.context.api.SetKernelArg, k.id, uintptr(index), uintptr(size), value)
 }

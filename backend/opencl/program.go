@@ -19,12 +19,22 @@ type program struct {
 
 func (c *clContext) Build(desc driver.ProgramDesc) (driver.Program, error) {
 	defer cl.GuardSignals()()
+	p, err := c.build(desc, append([]string{"-cl-kernel-arg-info"}, desc.Options...))
+	if err != nil && strings.Contains(failure(err).Log, "ptxas application ptx input") {
+		// Asked to describe a kernel without parameters, NVIDIA's compiler writes
+		// assembly that its assembler rejects.
+		return c.build(desc, desc.Options)
+	}
+	return p, err
+}
+
+func (c *clContext) build(desc driver.ProgramDesc, options []string) (driver.Program, error) {
 	id, err := c.createProgram(desc)
 	if err != nil {
 		return nil, c.explain(err)
 	}
 	p := &program{context: c, id: id}
-	if err := p.build(desc.Options); err != nil {
+	if err := p.build(options); err != nil {
 		p.Release()
 		return nil, err
 	}
@@ -60,9 +70,9 @@ func (c *clContext) createProgram(desc driver.ProgramDesc) (uintptr, error) {
 
 func isEmpty(binary []byte) bool { return len(binary) == 0 }
 
-// joinOptions makes one line of compiler flags, and asks for parameter names.
+// joinOptions makes one line of compiler flags.
 func joinOptions(options []string) string {
-	words := []string{"-cl-kernel-arg-info"}
+	var words []string
 	for _, word := range options {
 		if strings.ContainsAny(word, " \t") && !strings.Contains(word, `"`) {
 			if name, value, ok := strings.Cut(word, "="); ok {
@@ -101,11 +111,19 @@ func (p *program) readLog() string {
 	var logs []string
 	for _, d := range p.context.devices {
 		log := properties{p.context.api.GetProgramBuildInfo.Of(p.id, d.id)}.text(cl.ProgramBuildLog)
-		if log != "" && !slices.Contains(logs, log) {
+		if log = withoutNoise(log); log != "" && !slices.Contains(logs, log) {
 			logs = append(logs, log)
 		}
 	}
 	return strings.Join(logs, "\n")
+}
+
+// withoutNoise drops a warning that NVIDIA's compiler gives for every kernel.
+func withoutNoise(log string) string {
+	lines := slices.DeleteFunc(strings.Split(log, "\n"), func(line string) bool {
+		return strings.Contains(line, "is a kernel, so overriding noinline attribute")
+	})
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 func (p *program) Log() string           { return p.log }

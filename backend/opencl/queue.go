@@ -99,9 +99,7 @@ func (q *queue) Launch(l *driver.Launch, o driver.Order) (driver.Event, error) {
 	k, call := as[*kernel](l.Kernel), q.call
 	for i := range l.Args {
 		if arg := &l.Args[i]; arg.Changed {
-			if err := k.set(call, i, arg); err != nil {
-				return 0, q.context.explain(err)
-			}
+			k.set(call, i, arg)
 		}
 	}
 	var offset, local uintptr

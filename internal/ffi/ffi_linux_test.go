@@ -71,3 +71,22 @@ func TestOutParametersSurviveStackGrowth(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestSequenceStopsAtAFailure(t *testing.T) {
+	text := libc(t, "calloc").Call2(1, 64)
+	defer libc(t, "free").Call1(text)
+	format := libc(t, "strdup").Call1(uintptr(unsafe.Pointer(ffi.CString("%d%d%d%d%d%d%d"))))
+	defer libc(t, "free").Call1(format)
+	succeed := ffi.Step{Func: libc(t, "abs")}
+	write := ffi.Step{Func: libc(t, "snprintf"), Args: [10]uintptr{text, 64, format, 1, 2, 3, 4, 5, 6, 7}}
+	erase := ffi.Step{Func: libc(t, "memset"), Args: [10]uintptr{text, 0, 64}}
+
+	steps := []ffi.Step{succeed, succeed, write, erase}
+	assert.Equal(t, 2, ffi.Sequence(steps))
+	assert.Equal(t, int32(7), int32(steps[2].Result))
+	assert.Equal(t, "1234567", ffi.GoString(text))
+	for n := range 3 {
+		assert.Equal(t, n, ffi.Sequence(steps[:n]))
+	}
+	assert.Zero(t, ffi.Sequence(steps[2:3]))
+}

@@ -16,7 +16,10 @@ type Call struct {
 	// Out receives results through the addresses from OutAt.
 	Out [2]uintptr
 
-	fn     ffi.Func
+	// proc is the function being called, or the one from Before that has failed.
+	proc   *Proc
+	before *Proc
+	steps  []ffi.Step
 	args   []uintptr
 	result uintptr
 	code   int32
@@ -103,12 +106,20 @@ func (c *Call) Create(p *Proc, args ...uintptr) (uintptr, error) {
 	return handle, err
 }
 
+// Before makes the next [Enqueue], of at most ten arguments, call p first, and
+// stop if that returns an error. This costs less than a call of its own. All
+// calls before one Enqueue must be of the same p.
+func (c *Call) Before(p *Proc, a1, a2, a3, a4 uintptr) {
+	c.before = p
+	c.steps = append(c.steps, ffi.Step{Func: p.fn, Args: [10]uintptr{a1, a2, a3, a4}})
+}
+
 // Enqueue calls a function that queues a command, adding its last three
 // arguments: the wait list and, if wanted, the event.
 func Enqueue[E ~uintptr](c *Call, p *Proc, wait []E, wantEvent bool, args ...uintptr) (E, error) {
 	c.order(args, len(wait), Slice(c, wait), wantEvent)
-	if err := Check(p.Name, Code(c.invoke(p))); err != nil {
-		return 0, err
+	if code := Code(c.invoke(p)); code != 0 {
+		return 0, Check(c.proc.Name, code)
 	}
 	return E(c.takeEvent(p)), nil
 }
@@ -157,21 +168,36 @@ func (c *Call) invokeWithCode(p *Proc) (uintptr, error) {
 }
 
 func (c *Call) invoke(p *Proc) uintptr {
+	c.proc = p
 	if thread := p.api.thread; thread != nil {
-		c.fn = p.fn
 		thread <- c
 		<-c.done
 	} else {
-		c.result = p.fn.CallWords(c.args)
+		c.execute()
 	}
 	c.Reset()
 	return c.result
 }
 
+func (c *Call) execute() {
+	last := len(c.steps)
+	if last == 0 {
+		c.result = c.proc.fn.CallWords(c.args)
+		return
+	}
+	c.steps = append(c.steps, ffi.Step{Func: c.proc.fn})
+	copy(c.steps[last].Args[:], c.args)
+	succeeded := ffi.Sequence(c.steps)
+	if succeeded < last {
+		c.proc = c.before
+	}
+	c.result = c.steps[min(succeeded, last)].Result
+}
+
 // Reset lets go of the arguments of a call that will not be made after all.
 func (c *Call) Reset() {
 	clear(c.refs)
-	c.refs, c.words = c.refs[:0], c.words[:0]
+	c.refs, c.words, c.steps = c.refs[:0], c.words[:0], c.steps[:0]
 }
 
 // OnOneThread makes all later calls through a run in turn on one thread, which
@@ -181,7 +207,7 @@ func (a *API) OnOneThread() {
 	go func() {
 		runtime.LockOSThread()
 		for c := range a.thread {
-			c.result = c.fn.CallWords(c.args)
+			c.execute()
 			c.done <- struct{}{}
 		}
 	}()

@@ -1,0 +1,5 @@
+//go:build !(linux && amd64)
+
+package ffi
+
+func sequence(steps []Step) int { return stepByStep(steps) }
