@@ -2,13 +2,11 @@ package difftest
 
 import (
 	"flag"
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/kiln/kiln/backend/mock"
-	"github.com/kiln/kiln/backend/opencl"
 	"github.com/kiln/kiln/compute"
 )
 
@@ -24,16 +22,6 @@ func open(t *testing.T, backend compute.Backend, want compute.Want) compute.Cont
 
 // openMock returns a context on the mock, with all its checks on.
 func openMock(t *testing.T) compute.Context { return open(t, mock.New(), compute.Want{}) }
-
-// openDriver returns a context on the real driver, or skips the test if none
-// was asked for.
-func openDriver(t *testing.T) compute.Context {
-	t.Helper()
-	if os.Getenv("KILN_BACKEND") != "opencl" {
-		t.Skip("set KILN_BACKEND=opencl to compare with a driver")
-	}
-	return open(t, opencl.New(), compute.Want{Name: os.Getenv("KILN_DEVICE")})
-}
 
 // job is one launch of a kernel named run, whose parameters are its input, its
 // output, which starts as zeros, and scratch memory if it wants any.
