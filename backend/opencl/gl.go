@@ -203,7 +203,10 @@ func (c *clContext) ShareGLImage(image driver.GLImage, want driver.ImageFormat, 
 func (c *clContext) SyncsWithGL() bool { return c.devices[0].info.HasExtension("cl_khr_gl_event") }
 
 func (q *queue) AcquireGL(list []driver.Memory) error { return q.handOver(q.context.gl.acquire, list) }
-func (q *queue) ReleaseGL(list []driver.Memory) error { return q.handOver(q.context.gl.release, list) }
+
+func (q *queue) ReleaseGL(list []driver.Memory) (driver.Event, error) {
+	return q.enqueue(q.context.gl.release, driver.Order{Event: true}, q.id, uintptr(len(list)), cl.Slice(q.call, list))
+}
 
 func (q *queue) handOver(p *cl.Proc, list []driver.Memory) error {
 	_, err := q.enqueue(p, driver.Order{}, q.id, uintptr(len(list)), cl.Slice(q.call, list))

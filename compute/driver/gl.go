@@ -63,5 +63,6 @@ type GLSharer interface {
 // methods queue a command as those of [Queue] do, and should not allocate.
 type GLQueue interface {
 	AcquireGL([]Memory) error
-	ReleaseGL([]Memory) error
+	// ReleaseGL returns an event.
+	ReleaseGL([]Memory) (Event, error)
 }

@@ -36,7 +36,7 @@ type semaphore struct {
 
 // A handshake is the semaphores of one lease. Each is binary, and must be waited
 // for before it is signalled again. The other semaphore sees to that, as long as
-// acquire and release alternate.
+// acquire and release alternate on one queue.
 type handshake struct{ toDevice, toGL semaphore }
 
 func (f *finder) openExternal(gl graphics.Shareable) (*Link, error) {
@@ -55,7 +55,7 @@ func (f *finder) openExternal(gl graphics.Shareable) (*Link, error) {
 	if !memory {
 		return nil, fmt.Errorf("%s cannot import Vulkan's memory", d.Info().Name)
 	}
-	if semaphores && imports.Semaphores {
+	if semaphores && imports.Semaphores && !f.Blocking {
 		if s, err := f.importOn(gl, d, true); err == nil {
 			return s, nil
 		}
@@ -70,7 +70,7 @@ func (f *finder) importOn(gl graphics.Shareable, d compute.Device, signals bool)
 		return nil, err
 	}
 	var s *Link
-	c, err := compute.NewContext([]compute.Device{d}, f.options)
+	c, err := compute.NewContext([]compute.Device{d}, f.Context)
 	if err == nil {
 		s, err = newLink(gl, c, Route{Kind: External, Blocks: !signals})
 	}
@@ -124,8 +124,12 @@ func (p *externalPath) newSemaphore() (s semaphore, err error) {
 	return s, nil
 }
 
+// signalsOn keeps semaphores off out-of-order queues, whose drivers need not
+// submit waits and signals in turn.
+func (p *externalPath) signalsOn(l *lease) bool { return p.signals && !l.outOfOrder }
+
 func (p *externalPath) acquire(l *lease) error {
-	if !p.signals {
+	if l.signalled = p.signalsOn(l); !l.signalled {
 		p.gl.Finish()
 	} else if err := p.signalDevice(l); err != nil {
 		return err
@@ -156,12 +160,15 @@ func (p *externalPath) signalDevice(l *lease) (err error) {
 }
 
 func (p *externalPath) release(l *lease, onGL bool) error {
-	signal := p.signals && onGL
+	signal := l.signalled && p.signalsOn(l) && onGL
 	err := l.enqueue(func(l *lease, q driver.Queue) error { return as[driver.ExternalQueue](q).ReleaseExternal(l.shared) })
 	if signal && err == nil {
 		err = l.enqueue(func(l *lease, q driver.Queue) error {
 			return as[driver.ExternalQueue](q).SignalSemaphore(l.handshake.toGL.compute)
 		})
+	}
+	if err == nil {
+		err = l.mark()
 	}
 	if err == nil {
 		err = l.submit(!signal)

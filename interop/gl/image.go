@@ -111,6 +111,9 @@ func (s *Link) describe(name driver.GLImage, options ImageOptions) (image *graph
 		Size:           [3]int{options.Size[0], max(options.Size[1], 1), max(options.Size[2], 1)},
 		InternalFormat: graphics.Sized(options.InternalFormat),
 	}
+	if desc.Kind == driver.Image2D {
+		hint.Size[2] = 1
+	}
 	image = &graphics.Image{GLImage: name}
 	if image.Layout, err = s.gl.Describe(name, hint); err != nil {
 		return nil, desc, err

@@ -88,17 +88,21 @@ func (r *rig) newImage(target uint32, level int, f format, size [3]int) glImage 
 	r.gl.Call("glTexParameteri", i.binding(), glMinFilter, glNearest)
 	r.gl.Call("glTexParameteri", i.binding(), glMagFilter, glNearest)
 	w, h, d := size[0]<<level, size[1]<<level, size[2]<<level
+	levels := level + 1
+	if size[0] > 4 && target != glRectangle {
+		levels++ // Later levels change a driver's layout.
+	}
 	switch target {
 	case glTexture1D:
-		r.gl.Call("glTexStorage1D", target, level+1, f.internal, w)
+		r.gl.Call("glTexStorage1D", target, levels, f.internal, w)
 	case glTexture1DArray:
-		r.gl.Call("glTexStorage2D", target, level+1, f.internal, w, size[1])
+		r.gl.Call("glTexStorage2D", target, levels, f.internal, w, size[1])
 	case glTexture2DArray:
-		r.gl.Call("glTexStorage3D", target, level+1, f.internal, w, h, size[2])
+		r.gl.Call("glTexStorage3D", target, levels, f.internal, w, h, size[2])
 	case glTexture3D:
-		r.gl.Call("glTexStorage3D", target, level+1, f.internal, w, h, d)
+		r.gl.Call("glTexStorage3D", target, levels, f.internal, w, h, d)
 	default:
-		r.gl.Call("glTexStorage2D", i.binding(), level+1, f.internal, w, h)
+		r.gl.Call("glTexStorage2D", i.binding(), levels, f.internal, w, h)
 	}
 	return i
 }
@@ -187,12 +191,14 @@ func (r *rig) exchange(i glImage, image *glshare.Image) {
 	for frame := range byte(2) {
 		there, back, got := i.pixels(2*frame), i.pixels(2*frame+1), make([]byte, i.bytes())
 		r.setPixels(i, there)
-		r.use(func() error {
+		if !assert.NoError(r, r.s.Use(r.q, func() error {
 			return errors.Join(r.q.ReadImage(image, image.Bounds(), compute.Pixels{Data: got}),
 				r.q.WriteImage(image, image.Bounds(), compute.Pixels{Data: back}))
-		}, image)
-		assert.Equal(r, there, got, "in: %s", what)
-		assert.Equal(r, back, r.getPixels(i), "out: %s", what)
+		}, image), what) {
+			return
+		}
+		assert.True(r, slices.Equal(there, got), "in: %s", what)
+		assert.True(r, slices.Equal(back, r.getPixels(i)), "out: %s", what)
 	}
 	assert.Zero(r, r.glError(), what)
 }
@@ -243,7 +249,7 @@ func testTargets(r *rig) {
 		{glTexture1D, compute.Image1D, [3]int{9, 1, 1}, true},
 		{glTexture1DArray, compute.Image1DArray, [3]int{9, 3, 1}, true},
 	} {
-		for _, level := range []int{0, 2} {
+		for level := range 3 {
 			if c.desktopOnly && r.context.ES || level > 0 && (c.target == glRectangle || c.target == glRenderbuffer) {
 				continue
 			}

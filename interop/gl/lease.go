@@ -16,13 +16,15 @@ import (
 type lease struct {
 	link *Link
 	// queue is nil while the lease is idle.
-	queue      *compute.Queue
-	outOfOrder bool
-	objects    []*object
+	queue, lastQueue *compute.Queue
+	outOfOrder       bool
+	objects          []*object
 	// shared lists the zero-copy carriers for the device, and names for OpenGL.
 	shared    []driver.Memory
 	names     []uint32
 	handshake handshake
+	// signalled is set if this turn began with the handshake.
+	signalled bool
 	// done completes when the device has given the last turn's memory back.
 	done driver.Event
 
@@ -31,9 +33,10 @@ type lease struct {
 	toDevice, fromDevice graphics.Visitor
 }
 
-func (s *Link) idleLease() *lease {
+// idleLease finds a lease whose last turn cannot overtake one on q.
+func (s *Link) idleLease(q *compute.Queue) *lease {
 	for _, l := range s.leases {
-		if l.queue == nil {
+		if l.queue == nil && (l.lastQueue == q || l.settled()) {
 			return l
 		}
 	}
@@ -46,7 +49,9 @@ func (s *Link) idleLease() *lease {
 
 func (o *object) carrierBuffer() compute.Buffer { return as[compute.Buffer](o.carrier.value) }
 
-func (l *lease) start(q *compute.Queue) { l.queue, l.outOfOrder = q, q.Options().OutOfOrder }
+func (l *lease) start(q *compute.Queue) {
+	l.queue, l.lastQueue, l.outOfOrder = q, q, q.Options().OutOfOrder
+}
 
 // add checks an object and holds it.
 func (l *lease) add(o *object) (err error) {
@@ -92,8 +97,9 @@ func (l *lease) revoke() {
 // acquire brings the objects' contents to the device. If it fails, OpenGL still
 // has them unchanged.
 func (l *lease) acquire() error {
-	gl := l.link.gl
-	gl.Barrier()
+	if slices.ContainsFunc(l.objects, func(o *object) bool { return o.travel != ZeroCopy }) {
+		l.link.gl.Barrier()
+	}
 	for _, o := range l.objects {
 		if o.carryIn {
 			o.pack()
@@ -157,7 +163,7 @@ func (l *lease) giveBack(onGL bool) (err error) {
 	}
 	// Nothing else keeps the next copy in from overtaking kernels that only read.
 	if err == nil && slices.ContainsFunc(l.objects, func(o *object) bool { return o.travel == HostCopy && !o.carryOut }) {
-		err = l.submit(true)
+		err = l.drain()
 	}
 	return l.link.wrap(useSite, err)
 }
@@ -203,21 +209,39 @@ func (l *lease) barrier(q driver.Queue) (err error) {
 	return err
 }
 
-// submit starts the queued commands, and may wait for them.
-func (l *lease) submit(wait bool) error {
-	err := l.enqueue(func(l *lease, q driver.Queue) (err error) {
-		l.forgetDone() // The new event is later: the device waited for OpenGL, and that for the old one.
+// mark makes done follow the commands queued so far.
+func (l *lease) mark() error {
+	return l.enqueue(func(l *lease, q driver.Queue) (err error) {
+		l.forgetDone()
 		l.done, err = q.Marker(driver.Order{Event: true})
 		return err
 	})
-	if err == nil {
-		err = l.queue.Flush()
-	}
-	if err != nil || !wait {
+}
+
+// submit starts the queued commands, and may wait for done.
+func (l *lease) submit(wait bool) error {
+	if err := l.queue.Flush(); err != nil || !wait {
 		return err
 	}
 	defer l.forgetDone()
 	return l.link.native.Wait(context.Background(), l.done)
+}
+
+// drain waits for the commands queued so far.
+func (l *lease) drain() error {
+	if err := l.mark(); err != nil {
+		return err
+	}
+	return l.submit(true)
+}
+
+// settled reports whether the last turn has ended on the device.
+func (l *lease) settled() bool {
+	if l.done == 0 {
+		return true
+	}
+	status, _ := l.link.native.Poll(l.done) // The user learns of a failure from the queue.
+	return status == driver.Complete
 }
 
 // settle waits for the last turn. The user learns of a failure from the queue.

@@ -23,6 +23,10 @@ type Options struct {
 	Want compute.Want
 	// Context configures the compute context.
 	Context compute.ContextOptions
+	// Blocking makes [Link.Use] wait for both sides on every route. A kernel that
+	// crashes the device is then an error from Use. Otherwise OpenGL, which has
+	// been told to wait for that kernel, may wait for ever.
+	Blocking bool
 }
 
 // Open joins the OpenGL context that is current on this thread to a new compute
@@ -50,7 +54,7 @@ func Open(b compute.Backend, o Options) (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := finder{gl: api, options: o.Context, devices: favourites(devices, o.Want)}
+	f := finder{Options: o, gl: api, devices: favourites(devices, o.Want)}
 	var skipped []Skip
 	for kind := Sharing; kind < Copy; kind++ {
 		if o.Route != Auto && o.Route != kind {
@@ -103,8 +107,8 @@ func favourites(ranked []compute.Device, want compute.Want) []compute.Device {
 
 // A finder looks for a device and a route.
 type finder struct {
-	gl      graphics.API
-	options compute.ContextOptions
+	Options
+	gl graphics.API
 	// devices are the candidates, the best first. One that is found to run OpenGL
 	// moves to the front.
 	devices []compute.Device
@@ -138,7 +142,7 @@ func (f *finder) openCopy() (*Link, error) {
 			f.prefer(d)
 		}
 	}
-	c, err := compute.NewContext(f.devices[:1], f.options)
+	c, err := compute.NewContext(f.devices[:1], f.Context)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ import (
 )
 
 var routes = flag.String("routes", "", "run the suite on the GPU's own `routes`, such as "+
-	"glx/sharing,egl/external,es/copy, each of which must work, instead of on software drivers")
+	"glx/sharing,egl/external-blocking,es/copy, each of which must work, instead of on software drivers")
 
 const kernels = `
 kernel void add(global uint *p, uint n) { p[get_global_id(0)] += n; }
@@ -46,8 +46,8 @@ type setup struct {
 	context headless.Options
 	route   glshare.RouteKind
 	// quirks, if not zero, asks for the stand-in driver.
-	quirks           int
-	mock, semaphores bool
+	quirks                     int
+	mock, semaphores, blocking bool
 }
 
 var egl, glx, es = headless.Options{}, headless.Options{GLX: true}, headless.Options{ES: true}
@@ -61,6 +61,7 @@ func setups(t *testing.T) (all []setup) {
 			{name: "egl/mock", route: glshare.Copy, mock: true},
 			{name: "glx/sharing", context: glx, route: glshare.Sharing, quirks: namesDevice | syncs},
 			{name: "egl/sharing", route: glshare.Sharing, quirks: namesDevice},
+			{name: "egl/sharing-blocking", route: glshare.Sharing, quirks: namesDevice | syncs, blocking: true},
 			{name: "es/external", context: es, route: glshare.External, quirks: imports},
 			{name: "egl/external", route: glshare.External, quirks: imports, semaphores: true},
 		}
@@ -69,7 +70,8 @@ func setups(t *testing.T) (all []setup) {
 		system, route, _ := strings.Cut(name, "/")
 		context, ok := map[string]headless.Options{"egl": egl, "glx": glx, "es": es}[system]
 		require.True(t, ok, "%q does not start with egl, glx or es", name)
-		s := setup{name: name, context: context}
+		route, blocking := strings.CutSuffix(route, "-blocking")
+		s := setup{name: name, context: context, blocking: blocking}
 		require.NoError(t, s.route.UnmarshalText([]byte(route)))
 		all = append(all, s)
 	}
@@ -132,7 +134,7 @@ func newRig(t *testing.T, s setup) *rig {
 }
 
 func (r *rig) options() glshare.Options {
-	o := glshare.Options{Route: r.route}
+	o := glshare.Options{Route: r.route, Blocking: r.blocking}
 	if r.standIn != nil {
 		o.Want.Types = []compute.DeviceType{compute.CPU}
 	}

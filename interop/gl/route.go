@@ -44,7 +44,8 @@ type Route struct {
 	// Kind is never [Auto].
 	Kind RouteKind
 	// Blocks is set if [Link.Use] waits on the calling thread for OpenGL and for
-	// the kernels. If not, only objects that travel by [HostCopy] make it wait.
+	// the kernels. If not, only an object that travels by [HostCopy] makes it wait,
+	// or an out-of-order queue on [External].
 	Blocks bool
 	// Skipped lists the better routes that were tried and did not work.
 	Skipped []Skip

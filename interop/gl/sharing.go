@@ -1,6 +1,7 @@
 package gl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,6 +19,8 @@ type sharingPath struct {
 	sharer driver.GLSharer
 	// syncs is set if the driver orders the two sides' commands by itself.
 	syncs bool
+	// cautious is [Options.Blocking].
+	cautious bool
 }
 
 // openSharing asks each platform which of its devices share with the context,
@@ -71,12 +74,12 @@ func (f *finder) shareWith(gl graphics.Shareable, platform driver.GLPlatform, d 
 	if err != nil {
 		return nil, err
 	}
-	c, err := as[bridge.Device](d).Adopt(bridge.Key{}, native, f.options)
+	c, err := as[bridge.Device](d).Adopt(bridge.Key{}, native, f.Context)
 	if err != nil {
 		return nil, err
 	}
 	sharer := as[driver.GLSharer](native)
-	p := &sharingPath{gl: gl, sharer: sharer, syncs: sharer.SyncsWithGL()}
+	p := &sharingPath{gl: gl, sharer: sharer, syncs: sharer.SyncsWithGL() && !f.Blocking, cautious: f.Blocking}
 	s, err := newLink(gl, as[compute.Context](c), Route{Kind: Sharing, Blocks: !p.syncs})
 	if err != nil {
 		return nil, err
@@ -99,6 +102,10 @@ func (p *sharingPath) shareBuffer(name uint32, access compute.Access) (driver.Me
 }
 
 func (p *sharingPath) shareImage(image *graphics.Image, access compute.Access) (driver.Memory, error) {
+	if image.Level > 0 && (image.Target == graphics.Texture1DArray || image.Target == graphics.Texture2DArray) {
+		// NVIDIA's driver accepts these, and then reaches only the first layer.
+		return 0, errors.New("only level 0 of an array texture is shared in place")
+	}
 	return p.share(func() (driver.Memory, error) {
 		return p.sharer.ShareGLImage(image.GLImage, image.Format.Compute, access)
 	})
@@ -124,11 +131,22 @@ func (p *sharingPath) acquire(l *lease) error {
 	return l.enqueue(func(l *lease, q driver.Queue) error { return as[driver.GLQueue](q).AcquireGL(l.shared) })
 }
 
-func (p *sharingPath) release(l *lease, onGL bool) error {
-	if err := l.enqueue(func(l *lease, q driver.Queue) error { return as[driver.GLQueue](q).ReleaseGL(l.shared) }); err != nil {
-		return err
+func (p *sharingPath) release(l *lease, onGL bool) (failed error) {
+	if p.cautious {
+		// A release would make OpenGL wait for ever for a kernel that has crashed.
+		if failed = l.drain(); errors.Is(failed, compute.ErrDeviceLost) {
+			return failed
+		}
 	}
-	return l.submit(!p.syncs || !onGL)
+	err := l.enqueue(func(l *lease, q driver.Queue) (err error) {
+		l.forgetDone()
+		l.done, err = as[driver.GLQueue](q).ReleaseGL(l.shared)
+		return err
+	})
+	if err == nil {
+		err = l.submit(!p.syncs || !onGL)
+	}
+	return cmp.Or(failed, err)
 }
 
 func (*sharingPath) closeCompute() {}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -28,7 +29,8 @@ func TestRoutes(t *testing.T) {
 			}{
 				{"BothWays", testBothWays}, {"ManyFrames", testManyFrames}, {"Large", testLarge},
 				{"Interleaved", testInterleaved}, {"Ranges", testRanges}, {"Hints", testHints},
-				{"Immutable", testImmutable}, {"Queues", testQueues}, {"Waits", testWaits},
+				{"Immutable", testImmutable}, {"Queues", testQueues}, {"OutOfOrder", testOutOfOrder}, {"Gated", testGated},
+				{"Waits", testWaits},
 				{"FailureAndPanic", testFailureAndPanic}, {"Double", testDouble}, {"Allocations", testAllocations},
 				{"Formats", testFormats}, {"Targets", testTargets}, {"ImageKernels", testImageKernels},
 				{"Resize", testResize}, {"State", testState}, {"PendingErrors", testPendingErrors},
@@ -214,11 +216,32 @@ func testImmutable(r *rig) {
 	r.same(added(data, 1), r.glRead(name, len(data)))
 }
 
-func testQueues(r *rig) {
+func testQueues(r *rig)     { r.twoQueues(false) }
+func testOutOfOrder(r *rig) { r.twoQueues(r.c.Device().Info().OutOfOrderQueues) }
+
+// A kernel inside Use waits for an event that another goroutine sets later.
+func testGated(r *rig) {
+	data := noise(64, 7)
+	b, k := r.wrap(r.glBuffer(data)), r.kernel("add")
+	gate, err := r.c.NewUserEvent()
+	require.NoError(r, err)
+	opened := make(chan error)
+	r.use(func() error {
+		time.AfterFunc(20*time.Millisecond, func() { opened <- gate.Complete() })
+		_, err := r.q.Submit(k, compute.Range1D(16), compute.LaunchOptions{Wait: []compute.Event{gate}}, b, 1)
+		return err
+	}, b)
+	r.use(r.add(r.q, b, 1), b)
+	got := r.glRead(b.Name(), 64)
+	require.NoError(r, <-opened)
+	r.same(added(data, 2), got)
+}
+
+func (r *rig) twoQueues(outOfOrder bool) {
 	data := noise(256, 7)
 	a, b := r.newBuffer(256), r.wrap(r.glBuffer(data))
 	r.glWrite(a.Name(), data)
-	other, err := r.c.NewQueue(compute.QueueOptions{OutOfOrder: r.c.Device().Info().OutOfOrderQueues})
+	other, err := r.c.NewQueue(compute.QueueOptions{OutOfOrder: outOfOrder})
 	require.NoError(r, err)
 	for range 3 {
 		require.NoError(r, r.s.Use(other, r.add(other, a, 1), a))

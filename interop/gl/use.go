@@ -45,7 +45,7 @@ func (s *Link) begin(q *compute.Queue, objects []Object) (*lease, error) {
 		return nil, err
 	}
 	s.bridge.UnlockQueue(bridge.Key{}, q)
-	l := s.idleLease()
+	l := s.idleLease(q)
 	l.start(q)
 	for i, value := range objects {
 		o, err := s.objectOf(useSite, i, value)

@@ -199,7 +199,8 @@ static cl_int hand_over(cl_command_queue queue, cl_uint count, const cl_mem *lis
 
 #define HAND_OVER(name, acquire)                                                                              \
 	cl_int name(cl_command_queue q, cl_uint n, const cl_mem *list, cl_uint waits, const cl_event *wait, cl_event *e) { \
-		return hand_over(q, n, list, acquire);                                                                \
+		cl_int code = hand_over(q, n, list, acquire);                                                         \
+		return code || !e ? code : clEnqueueMarkerWithWaitList(q, 0, NULL, e);                                \
 	}
 HAND_OVER(clEnqueueAcquireGLObjects, 1)
 HAND_OVER(clEnqueueReleaseGLObjects, 0)

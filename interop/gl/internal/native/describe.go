@@ -27,6 +27,9 @@ func (c *Context) Describe(image driver.GLImage, hint graphics.Layout) (graphics
 	case !c.canDescribe(image) && (hint.Size[0] < 1 || hint.InternalFormat == 0):
 		return layout, graphics.Errorf(driver.ErrArgument,
 			"OpenGL ES 3.0 cannot describe texture %d; set ImageOptions.Size and InternalFormat", image.Name)
+	case !c.canDescribe(image) && !c.holds(image, hint):
+		return layout, graphics.Errorf(driver.ErrArgument, "%s does not hold %v; correct ImageOptions.Size and InternalFormat",
+			graphics.Name(image), hint)
 	case layout.Size[0] == 0 || layout.Size[1] == 0 || layout.Size[2] == 0:
 		return layout, graphics.NoStorage(image)
 	}
@@ -46,6 +49,20 @@ func (c *Context) Verify(image graphics.Image) error {
 		return graphics.Changed(image, now)
 	}
 	return c.checkSamples(image.GLImage)
+}
+
+// holds tests a hint by writing no pixels at its far corner. It cannot tell a
+// size that is too small, which wraps a part of the texture.
+func (c *Context) holds(image driver.GLImage, hint graphics.Layout) bool {
+	format, err := graphics.FormatOf(hint.InternalFormat)
+	if err != nil {
+		return true // The caller refuses the format by name.
+	}
+	return c.checked("", func() {
+		store := c.unpackFrom(0)
+		defer store.restore()
+		c.subImage(image, format, hint.Size, [3]int{})
+	}) == nil
 }
 
 func (c *Context) exists(image driver.GLImage) bool {

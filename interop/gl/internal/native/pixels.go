@@ -100,17 +100,22 @@ func (c *Context) UnpackImage(image *graphics.Image, buffer uint32) {
 func (c *Context) unpack(texture driver.GLImage, image *graphics.Image, buffer uint32) {
 	store := c.unpackFrom(buffer)
 	defer store.restore()
+	c.subImage(texture, image.Format, [3]int{}, image.Size)
+}
+
+// subImage fills a box of a texture from the start of the unpack buffer.
+func (c *Context) subImage(texture driver.GLImage, f graphics.Format, origin, size [3]int) {
 	defer c.bindImage(texture).restore()
-	target, level, f := uintptr(texture.Target), uintptr(texture.Level), image.Format
-	width, height := uintptr(image.Size[0]), uintptr(image.Size[1])
+	target, level := uintptr(texture.Target), uintptr(texture.Level)
+	x, y, width, height := uintptr(origin[0]), uintptr(origin[1]), uintptr(size[0]), uintptr(size[1])
 	switch target {
 	case graphics.Texture1D:
-		c.texSubImage1D.Call7(target, level, 0, width, uintptr(f.Pixels), uintptr(f.Type), 0)
+		c.texSubImage1D.Call7(target, level, x, width, uintptr(f.Pixels), uintptr(f.Type), 0)
 	case graphics.Texture3D, graphics.Texture2DArray:
 		ninth, tenth, eleventh := lastWords(packsStack, f.Pixels, f.Type, 0)
-		c.texSubImage3D.Call11(target, level, 0, 0, 0, width, height, uintptr(image.Size[2]), ninth, tenth, eleventh)
+		c.texSubImage3D.Call11(target, level, x, y, uintptr(origin[2]), width, height, uintptr(size[2]), ninth, tenth, eleventh)
 	default:
-		c.texSubImage2D.Call9(target, level, 0, 0, width, height, uintptr(f.Pixels), uintptr(f.Type), 0)
+		c.texSubImage2D.Call9(target, level, x, y, width, height, uintptr(f.Pixels), uintptr(f.Type), 0)
 	}
 }
 
