@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -314,4 +315,38 @@ func TestLookBackGoesFar(t *testing.T) {
 	count, err := CompactIf(c.Queue(), dst, upload(t, c, data), Predicate{Expr: "x & 1"})
 	require.NoError(t, err)
 	assert.Equal(t, slices.DeleteFunc(data, func(x uint32) bool { return x&1 == 0 }), download(t, c.Queue(), dst)[:count])
+}
+
+// The longest arrays of the tuned path, and of all, are where an index would overflow.
+func TestLongestArrays(t *testing.T) {
+	c := computetest.Open(t)
+	if info := c.Device().Info(); !*thorough || info.Type != compute.GPU || info.MaxAllocation < 4*maxLength {
+		t.Skip("needs -thorough and a GPU with 32 GiB")
+	}
+	q := c.Queue()
+	for _, n := range []int{maxTunedLength, maxLength} {
+		t.Run(strconv.Itoa(n), func(t *testing.T) {
+			keys, dst := must(compute.NewArray[uint32](c, n)), must(compute.NewArray[uint32](c, n))
+			defer keys.Close()
+			defer dst.Close()
+			expect := func(a *compute.Array[uint32], length int, want func(i uint64) uint64) {
+				got := make([]uint32, 10_000)
+				for _, first := range []int{0, length / 3, length - len(got)} {
+					require.NoError(t, a.Read(q, first, got))
+					for i, x := range got {
+						require.Equal(t, uint32(want(uint64(first+i))), x)
+					}
+				}
+			}
+			triangle := func(i uint64) uint64 { return i * (i - 1) / 2 }
+
+			require.NoError(t, errors.Join(Iota(q, keys), ExclusiveScan(q, dst, keys)))
+			expect(dst, n, triangle)
+			require.Equal(t, n/2, must(CompactIf(q, dst, keys, Predicate{Expr: "x & 1"})))
+			expect(dst, n/2, func(i uint64) uint64 { return 2*i + 1 })
+			require.NoError(t, Sort(q, keys, Options{Descending: true}))
+			expect(keys, n, func(i uint64) uint64 { return uint64(n-1) - i })
+			require.Equal(t, uint32(triangle(uint64(n))), must(Sum(q, keys)))
+		})
+	}
 }

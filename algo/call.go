@@ -47,11 +47,7 @@ func (r *request) run(host []byte, work func(*call)) error {
 	if err := w.enqueue(r, p, At(box.buffer, 0), work); err != nil {
 		return err
 	}
-	if err := r.queue.Read(box.buffer, 0, box.bytes[:len(host)]); err != nil {
-		return r.adopt("", err)
-	}
-	copy(host, box.bytes)
-	return nil
+	return r.adopt("", box.read(r.queue, host))
 }
 
 func (r *request) prepare() (*program, *workspace, error) {
@@ -91,10 +87,7 @@ func (w *workspace) enqueue(r *request, p *program, result Place, work func(*cal
 	if staged {
 		c.copy(result, c.result, r.recipe.resultSize())
 	}
-	if c.err != nil {
-		return r.adopt("", c.err)
-	}
-	return nil
+	return r.adopt("", c.err)
 }
 
 // canReport says whether kernels can store the result at p themselves.

@@ -186,13 +186,13 @@ func TestSteadyFrameAllocatesNothingOnTheHost(t *testing.T) {
 
 func TestSteadyFrameAllocatesNothingOnTheDevice(t *testing.T) {
 	c, backend := openMock(t, mock.MinimalDevice())
-	step := frame(t, c, 600)
-	step(600)
+	step := frame(t, c, 1500)
+	step(0)
 	for _, op := range []mock.Op{mock.OpNewBuffer, mock.OpBuild} {
 		backend.Inject(mock.Failure{Op: op, Kind: compute.ErrDeviceLost})
 	}
 	step(10)
-	step(599)
+	step(1500)
 	assert.Equal(t, 2, backend.ClearFailures())
 }
 

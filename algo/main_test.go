@@ -97,9 +97,9 @@ func groupTarget(t *testing.T) target {
 			d.MaxWorkGroupSize = 64
 			return d
 		}())
-		force(t, c, groupPath, func(_ recipe, p plan) plan {
-			p.maxParts = 3
-			return p
+		force(t, c, groupPath, func(r recipe, p plan) plan {
+			p.maxParts, p.rows = 3, 2
+			return p.withTile(r)
 		})
 		return target{Context: c, longest: 2500, tile: 256}
 	}

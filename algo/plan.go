@@ -94,13 +94,8 @@ func (h hardware) plans(r recipe, tuned bool) []plan {
 }
 
 func (h hardware) groupPlan(r recipe, groupSize int) plan {
-	p := plan{path: groupPath, groupSize: groupSize, maxParts: min(h.units*2048/groupSize, 1024)}
-	switch r.family {
-	case folding:
-		p.rows = 2
-	case compacting:
-		p.rows = 4
-	default:
+	p := plan{path: groupPath, groupSize: groupSize, rows: 4, maxParts: min(h.units*2048/groupSize, 1024)}
+	if r.family == sorting {
 		p.rows = 32 / r.key.size
 	}
 	return p.withTile(r)
@@ -124,7 +119,7 @@ const (
 
 // nvidiaPlan returns the shapes that ran best on an H200; see BenchmarkShapes.
 func (h hardware) nvidiaPlan(r recipe) plan {
-	p := plan{path: nvidiaPath, groupSize: 256, maxParts: 4 * h.units}
+	p := plan{path: nvidiaPath, groupSize: 256, maxParts: 8 * h.units}
 	switch r.family {
 	case folding:
 		p.rows = max(128/(r.packCount()*r.element.size), 1)
@@ -132,6 +127,9 @@ func (h hardware) nvidiaPlan(r recipe) plan {
 		p.rows = min(max(128/r.element.size, 1), 32)
 	default:
 		p.rows = 96 / r.key.size
+		if r.element.size > 0 { // Values take registers, so a tile needs more items.
+			p.groupSize, p.rows = 384, 80/r.key.size
+		}
 	}
 	return p.withTile(r)
 }

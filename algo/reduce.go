@@ -47,22 +47,22 @@ func reduce[T, R any](op string, q *compute.Queue, a *compute.Array[T], r recipe
 
 func (c *call) reduce(src compute.Buffer, identity compute.RawArg) {
 	parts := c.parts()
-	switch {
-	case c.program.path == nvidiaPath:
+	if c.program.path == nvidiaPath {
 		status, epoch := c.tileStatus(c.program.maxParts)
 		c.launch("reduce_once", parts, src, c.limit, c.length.buffer, c.length.index, identity,
 			status, epoch, c.result.buffer, c.result.offset)
-	case parts == 1:
-		c.launch("reduce_parts", 1, src, c.limit, c.length.buffer, c.length.index, identity,
-			c.result.buffer, c.result.offset)
-	default:
-		c.launch("reduce_partials", 1, c.reduceParts(src, identity), parts, identity, c.result.buffer, c.result.offset)
+		return
 	}
+	partials := c.partials()
+	if parts == 1 {
+		c.reduceParts(c.result, src, identity)
+		return
+	}
+	c.reduceParts(At(partials, 0), src, identity)
+	c.launch("reduce_partials", 1, partials, parts, identity, c.result.buffer, c.result.offset)
 }
 
-// reduceParts returns the buffer that will hold the total of each part.
-func (c *call) reduceParts(src compute.Buffer, identity compute.RawArg) compute.Buffer {
-	partials := c.partials()
-	c.launch("reduce_parts", c.parts(), src, c.limit, c.length.buffer, c.length.index, identity, partials, 0)
-	return partials
+// reduceParts writes the total of each part, one after another.
+func (c *call) reduceParts(to Place, src compute.Buffer, identity compute.RawArg) {
+	c.launch("reduce_parts", c.parts(), src, c.limit, c.length.buffer, c.length.index, identity, to.buffer, to.offset)
 }

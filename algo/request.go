@@ -69,11 +69,11 @@ func (r *request) errorf(kind error, format string, args ...any) error {
 	return &compute.Error{Op: r.op, Kind: kind, Detail: fmt.Sprintf(format, args...)}
 }
 
-// adopt reports an error of package compute as the request's own. What, if not
-// empty, names the argument or the step at fault.
+// adopt reports an error of package compute as the request's own, and passes
+// nil on. What, if not empty, names the argument at fault.
 func (r *request) adopt(what string, err error) error {
-	var inner *compute.Error
-	if !errors.As(err, &inner) {
+	inner, ok := errors.AsType[*compute.Error](err)
+	if !ok {
 		return err
 	}
 	e := *inner
@@ -81,7 +81,7 @@ func (r *request) adopt(what string, err error) error {
 	if what == "" {
 		what = strings.TrimSpace(inner.Op + " " + inner.Label)
 	}
-	if e.Detail != "" {
+	if e.Detail != "" && what != "" {
 		e.Detail = what + ": " + e.Detail
 	}
 	return &e
@@ -154,10 +154,7 @@ func (r *request) checkUsable(name string, b compute.Buffer) error {
 	if isMissing(b) {
 		return r.errorf(compute.ErrArgument, "%s is nil or a zero value; check the error of the call that made it", name)
 	}
-	if err := r.queue.Copy(b, 0, b, 0, 0); err != nil {
-		return r.adopt(name, err)
-	}
-	return nil
+	return r.adopt(name, r.queue.Copy(b, 0, b, 0, 0))
 }
 
 // isMissing reports whether b is nil, or has a nil where its memory should be.

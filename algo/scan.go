@@ -44,18 +44,16 @@ func (c *call) scan(dst, src compute.Buffer, identity compute.RawArg, mode int) 
 			identity, mode, status, epoch, c.result.buffer, c.result.offset)
 		return
 	}
-	var partials compute.Buffer
-	parts := c.parts()
+	parts, partials := c.parts(), c.partials()
 	if c.program.path == serialPath {
 		parts = min(parts, c.program.maxParts/pieceCount)
 	}
 	switch {
 	case parts == 1:
 	case c.program.path == serialPath:
-		partials = c.partials()
 		c.launch("scan_pieces", (parts-1)*pieceCount, src, c.limit, c.length.buffer, c.length.index, identity, partials)
 	default:
-		partials = c.reduceParts(src, identity)
+		c.reduceParts(At(partials, 0), src, identity)
 	}
 	c.launch("scan_parts", parts, dst, src, c.limit, c.length.buffer, c.length.index,
 		identity, mode, partials, c.result.buffer, c.result.offset)

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	shapes = flag.String("shapes", "Sum group 256x2x4",
+	shapes = flag.String("shapes", "Sum group 256x4x4",
 		"what BenchmarkShapes runs: `WORK PATH GROUPxROWSxPARTS [BUILD OPTIONS]`, separated by semicolons")
 	shapeExponents = flag.String("exponents", "24", "BenchmarkShapes runs on 2^`N` elements, for each N")
 )

@@ -45,10 +45,26 @@ type workspace struct {
 	closed    bool
 }
 
-// mailbox takes one call's result to the host.
+// mailbox takes one call's result to the host. Its host side is pinned, which
+// spares NVIDIA's driver a slow detour.
 type mailbox struct {
 	buffer compute.Buffer
-	bytes  []byte
+	host   *compute.Pinned[byte]
+}
+
+func (m *mailbox) close() error { return errors.Join(m.buffer.Close(), m.host.Close()) }
+
+// read waits for the result, and copies it to dst.
+func (m *mailbox) read(q *compute.Queue, dst []byte) error {
+	host := m.host.Slice()
+	if host == nil {
+		return errClosed()
+	}
+	if err := q.Read(m.buffer, 0, host[:len(dst)]); err != nil {
+		return err
+	}
+	copy(dst, host)
+	return nil
 }
 
 // mailboxSize is enough for the result of every built-in algorithm.
@@ -86,7 +102,7 @@ func (w *workspace) discard(kind scratchKind) {
 func (w *workspace) takeMailbox(size int) (*mailbox, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if i := slices.IndexFunc(w.mailboxes, func(m *mailbox) bool { return len(m.bytes) >= size }); i >= 0 {
+	if i := slices.IndexFunc(w.mailboxes, func(m *mailbox) bool { return m.buffer.Size() >= size }); i >= 0 {
 		box := w.mailboxes[i]
 		w.mailboxes = slices.Delete(w.mailboxes, i, i+1)
 		return box, nil
@@ -96,14 +112,19 @@ func (w *workspace) takeMailbox(size int) (*mailbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mailbox{buffer: b, bytes: make([]byte, size)}, nil
+	host, err := compute.NewPinned[byte](w.context, size, compute.PinnedOptions{Label: "algo result"})
+	if err != nil {
+		b.Close()
+		return nil, err
+	}
+	return &mailbox{buffer: b, host: host}, nil
 }
 
 func (w *workspace) returnMailbox(box *mailbox) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.closed {
-		box.buffer.Close()
+		_ = box.close() // The call has its result, and the context frees what is left.
 		return
 	}
 	w.mailboxes = append(w.mailboxes, box)
@@ -117,7 +138,7 @@ func (w *workspace) close() (err error) {
 		w.discard(kind)
 	}
 	for _, box := range w.mailboxes {
-		err = errors.Join(err, box.buffer.Close())
+		err = errors.Join(err, box.close())
 	}
 	w.mailboxes = nil
 	return err
@@ -125,6 +146,6 @@ func (w *workspace) close() (err error) {
 
 func errClosed() error {
 	return &compute.Error{
-		Op: "allocate", Kind: compute.ErrClosed, Detail: "the queue or its context is closed; close it after its last use",
+		Kind: compute.ErrClosed, Detail: "the queue or its context is closed; close it after its last use",
 	}
 }

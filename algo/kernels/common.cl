@@ -9,9 +9,7 @@
 
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define INLINE static inline __attribute__((always_inline))
-#ifndef UNROLL
 #define UNROLL _Pragma("unroll")
-#endif
 
 typedef ELEMENT_TYPE Element;
 typedef char the_type_must_have_the_size_of_the_Go_element[sizeof(Element) == ELEMENT_SIZE ? 1 : -1];

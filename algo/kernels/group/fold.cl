@@ -1,8 +1,9 @@
 // Reduction and scan for any GPU: each group walks one contiguous part of the
 // array, a tile at a time, and no group waits for another.
 
-#define ITEM_LENGTH (ROW_COUNT * PACK_COUNT)
-#define TILE_LENGTH (GROUP_SIZE * ITEM_LENGTH)
+// A tile is ROW_COUNT rows, in each of which a work-item has one pack.
+#define ROW_LENGTH (GROUP_SIZE * PACK_COUNT)
+#define TILE_LENGTH (ROW_COUNT * ROW_LENGTH)
 
 #ifdef COMMUTATIVE
 
@@ -27,13 +28,9 @@ INLINE Partial group_fold_span(local GroupSpace *space, global const Element *sr
 
 INLINE Partial group_fold_span(local GroupSpace *space, global const Element *src, IndexSpan span, Partial identity) {
 	Partial total = identity;
-	for (uint tile = span.begin; tile < span.end; tile += TILE_LENGTH) {
-		const uint first = tile + get_local_id(0) * ITEM_LENGTH;
-		Partial value = identity;
-		UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-			value = fold_pack(value, load_pack(src, first + row * PACK_COUNT, span.end, identity));
-		}
-		group_scan(space, value, &total, identity);
+	for (uint row = span.begin; row < span.end; row += ROW_LENGTH) {
+		const ElementPack pack = load_pack(src, row + get_local_id(0) * PACK_COUNT, span.end, identity);
+		group_scan(space, fold_pack(identity, pack), &total, identity);
 	}
 	return total;
 }
@@ -68,18 +65,11 @@ GROUP_KERNEL void scan_parts(global Elements *dst, global const Elements *src, u
 	local GroupSpace space;
 	const IndexSpan span = part_span(active_length(limit, lengths, lengthAt), TILE_LENGTH);
 	Partial total = group_fold_partials(&space, (global const Partial *)partials, get_group_id(0), identity);
-	for (uint tile = span.begin; tile < span.end; tile += TILE_LENGTH) {
-		const uint first = tile + get_local_id(0) * ITEM_LENGTH;
-		ElementPack rows[ROW_COUNT];
-		Partial value = identity;
-		UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-			rows[row] = load_pack((global const Element *)src, first + row * PACK_COUNT, span.end, identity);
-			value = fold_pack(value, rows[row]);
-		}
-		value = group_scan(&space, value, &total, identity);
-		UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-			store_scanned_pack((global Element *)dst, first + row * PACK_COUNT, span.end, rows[row], &value, inclusive);
-		}
+	for (uint row = span.begin; row < span.end; row += ROW_LENGTH) {
+		const uint at = row + get_local_id(0) * PACK_COUNT;
+		const ElementPack pack = load_pack((global const Element *)src, at, span.end, identity);
+		Partial before = group_scan(&space, fold_pack(identity, pack), &total, identity);
+		store_scanned_pack((global Element *)dst, at, span.end, pack, &before, inclusive);
 	}
 	if (is_last_part() && get_local_id(0) == 0) {
 		report(result, resultAt, total);

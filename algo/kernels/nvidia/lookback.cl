@@ -9,9 +9,7 @@
 
 // Each tile's words take whole cache lines, so that polling one does not hold up
 // the writing of another.
-#ifndef LINE_WORDS
 #define LINE_WORDS 16
-#endif
 #define TILE_WORDS ((PARTIAL_WORDS + LINE_WORDS - 1) / LINE_WORDS * LINE_WORDS)
 
 enum { TILE_OWN, TILE_INCLUSIVE, TILE_PENDING };

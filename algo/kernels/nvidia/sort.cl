@@ -17,9 +17,7 @@
 #define STATUS_COUNT 0x3fffffffu
 
 // How many tiles a work-item looks back at with one wait for memory.
-#ifndef LOOK_COUNT
 #define LOOK_COUNT 4
-#endif
 
 INLINE uint status_index(uint tile, uint pass, uint digit) { return (tile * 2 + pass % 2) * DIGIT_COUNT + digit; }
 
@@ -86,9 +84,6 @@ typedef struct {
 	uint offsets[DIGIT_COUNT];
 	uint sums[2][WARP_COUNT];
 	SortKey tile[TILE_LENGTH];
-#if TOGETHER
-	uint carriers[TILE_LENGTH];
-#endif
 } SortSpace;
 
 // scan_digits returns the sum of the counts of the items before this one. Every
@@ -164,6 +159,27 @@ INLINE void store_carrier(global void *dst, uint i, Carrier carrier, global cons
 #endif
 }
 
+// move_values sends the values the way that their keys went: from a lane's rows
+// to slots in the tile, and from there to targets in the output.
+INLINE void move_values(local SortSpace *space, global void *dst, global const void *values, uint first, uint n,
+                        const uint *slots, const uint *targets) {
+	local Carrier *tile = (local Carrier *)space->tile;
+	Carrier rows[ROW_COUNT];
+	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+		rows[row] = load_carrier(values, first + row * 32, n);
+	}
+	barrier(CLK_LOCAL_MEM_FENCE);
+	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+		tile[slots[row]] = rows[row];
+	}
+	barrier(CLK_LOCAL_MEM_FENCE);
+	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
+		if (targets[row] < n) {
+			store_carrier(dst, targets[row], tile[row * GROUP_SIZE + get_local_id(0)], values);
+		}
+	}
+}
+
 GROUP_KERNEL void sort_once(global void *dstKeys, global void *dstValues, global const void *keys,
                             global const void *values, uint limit, global const uint *lengths, uint lengthAt,
                             uint order, uint pass, global uint *totals, global uint *status) {
@@ -227,28 +243,11 @@ GROUP_KERNEL void sort_once(global void *dstKeys, global void *dstValues, global
 		}
 	}
 	barrier(CLK_LOCAL_MEM_FENCE);
-#if TOGETHER
-	Carrier carriers[ROW_COUNT];
+	uint slots[ROW_COUNT];
 	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		carriers[row] = load_carrier(values, first + row * 32, n);
+		slots[row] = take_slot(warp, &space, key_digit(rows[row], mask, shift));
+		space.tile[slots[row]] = rows[row];
 	}
-#endif
-	// Slots and digits are packed, since registers limit how many groups run at once.
-	uint slots[(ROW_COUNT + 1) / 2] = {0}, digits[(ROW_COUNT + 3) / 4] = {0};
-	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		const uint slot = take_slot(warp, &space, key_digit(rows[row], mask, shift));
-		space.tile[slot] = rows[row];
-#if TOGETHER
-		space.carriers[slot] = carriers[row];
-#endif
-		slots[row / 2] |= slot << row % 2 * 16;
-	}
-#if defined WITH_VALUES && !TOGETHER
-	Carrier carriers[ROW_COUNT];
-	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		carriers[row] = load_carrier(values, first + row * 32, n);
-	}
-#endif
 
 	// Find each digit's place in the output, and store the tile.
 	if (hasDigit) {
@@ -259,31 +258,16 @@ GROUP_KERNEL void sort_once(global void *dstKeys, global void *dstValues, global
 		space.offsets[id] = target - start;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE);
+	uint targets[ROW_COUNT];
 	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
 		const uint slot = row * GROUP_SIZE + id;
 		const SortKey key = space.tile[slot];
-		const uint digit = key_digit(key, mask, shift), to = space.offsets[digit] + slot;
-		digits[row / 4] |= digit << row % 4 * 8;
-		if (to < n) {
-			((global SortKey *)dstKeys)[to] = key;
-#if TOGETHER
-			store_carrier(dstValues, to, space.carriers[slot], values);
-#endif
+		targets[row] = space.offsets[key_digit(key, mask, shift)] + slot;
+		if (targets[row] < n) {
+			((global SortKey *)dstKeys)[targets[row]] = key;
 		}
 	}
-
-#if defined WITH_VALUES && !TOGETHER
-	local Carrier *carried = (local Carrier *)space.tile;
-	barrier(CLK_LOCAL_MEM_FENCE);
-	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		carried[slots[row / 2] >> row % 2 * 16 & 0xffff] = carriers[row];
-	}
-	barrier(CLK_LOCAL_MEM_FENCE);
-	UNROLL for (int row = 0; row < ROW_COUNT; row++) {
-		const uint slot = row * GROUP_SIZE + id, to = space.offsets[digits[row / 4] >> row % 4 * 8 & 0xff] + slot;
-		if (to < n) {
-			store_carrier(dstValues, to, carried[slot], values);
-		}
-	}
+#ifdef WITH_VALUES
+	move_values(&space, dstValues, values, first, n, slots, targets);
 #endif
 }
