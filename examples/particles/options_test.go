@@ -1,0 +1,71 @@
+//go:build cgo
+
+package main
+
+import (
+	"image"
+	"strings"
+	"testing"
+
+	glshare "github.com/kiln/kiln/interop/gl"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestDefaultsFollowTheDisplay(t *testing.T) {
+	want := options{backend: "auto", render: "points", scene: "galaxy", size: size{image.Pt(1280, 720)}}
+	got, err := parseOptions(nil, true)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+
+	want.headless, want.frames, want.png = true, headlessFrames, headlessPicture
+	got, err = parseOptions(nil, false)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
+func TestEveryFlagIsRead(t *testing.T) {
+	got, err := parseOptions(strings.Fields("-n 250_000_000 -frames 7 -backend mock -route external -headless "+
+		"-png a.png -json -render splat -size 1920x1080 -scene fountain -watch kernels -trace a.json"), true)
+	require.NoError(t, err)
+	assert.Equal(t, options{
+		particles: 250_000_000, frames: 7, backend: "mock", route: glshare.External, headless: true, png: "a.png",
+		json: true, render: "splat", size: size{image.Pt(1920, 1080)}, scene: "fountain", watch: "kernels", trace: "a.json",
+	}, got)
+}
+
+func TestBadFlagsExitWith2AndSayWhy(t *testing.T) {
+	for args, want := range map[string]string{
+		"-n 0":                    "-n: want a whole number from 1 up",
+		"-n many":                 "-n: want a whole number",
+		"-frames -1":              "-frames: want a whole number from 0 up",
+		"-backend cuda":           "want auto|opencl|mock",
+		"-render lines":           "want points|splat",
+		"-scene sea":              "want galaxy|fountain",
+		"-route pigeon":           "sharing",
+		"-size 1920":              "such as 1920x1080",
+		"-size 0x10":              "from 1 to 16000",
+		"-size 10x16001":          "from 1 to 16000",
+		"-png missing/a.png":      "-png: there is no folder missing",
+		"-trace .":                "-trace: . is a folder",
+		"-watch missing":          "-watch: there is no folder missing",
+		"-colour red":             "-colour",
+		"-json picture.png -n 10": `unexpected argument "picture.png"`,
+	} {
+		_, err := parseOptions(strings.Fields(args), true)
+		require.ErrorAs(t, err, new(usageError), args)
+		require.ErrorContains(t, err, want, args)
+	}
+	got := execute(t, command(t, "-render lines"))
+	assert.Equal(t, 2, got.status)
+	assert.Contains(t, got.stderr, "want points|splat")
+	assert.Empty(t, got.stdout)
+}
+
+func TestHelpListsFlagsAndKeys(t *testing.T) {
+	got := execute(t, command(t, "-help"))
+	assert.Zero(t, got.status)
+	for _, want := range []string{"-render points|splat", "-route auto|sharing|external|copy", "pause", "reset", "scene", "camera"} {
+		assert.Contains(t, got.stdout, want)
+	}
+}
