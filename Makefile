@@ -33,7 +33,8 @@ test: ## Run all tests, on the mock, the best OpenCL device and Oclgrind. See PA
 
 test-arm64: ## Check under emulation that the mock's arithmetic gives the same bits on arm64.
 	@$(INSTALL) emulator
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 $(WITH_GO) go test -count=1 -exec qemu-aarch64 -v -run Determin ./internal/clc/numeric
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 $(WITH_GO) go test -count=1 -exec qemu-aarch64 -v -run Determin \
+		./internal/clc/numeric ./internal/clc/difftest ./backend/mock/internal/samebits
 
 lint: linter ## Run gofmt, go vet and golangci-lint.
 	@$(INSTALL) cc gl

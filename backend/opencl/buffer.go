@@ -117,9 +117,35 @@ func (q *queue) CopyBuffer(dst, src driver.Span, size [3]int, o driver.Order) (d
 		return q.enqueue(&q.api.EnqueueCopyBuffer, o, q.id, uintptr(src.Memory), uintptr(dst.Memory),
 			uintptr(src.Offset), uintptr(dst.Offset), uintptr(size[0]))
 	}
-	return q.enqueue(&q.api.EnqueueCopyBufferRect, o, q.id, uintptr(src.Memory), uintptr(dst.Memory),
+	event, err := q.enqueue(&q.api.EnqueueCopyBufferRect, o, q.id, uintptr(src.Memory), uintptr(dst.Memory),
 		q.call.Sizes(origin(src)), q.call.Sizes(origin(dst)), q.call.Sizes(size),
 		uintptr(src.RowPitch), uintptr(src.SlicePitch), uintptr(dst.RowPitch), uintptr(dst.SlicePitch))
+	if cl.CodeOf(err) == cl.InvalidValue {
+		return q.copyInTwo(dst, src, size, o)
+	}
+	return event, err
+}
+
+// copyInTwo copies a block's last slice, or else its last row, apart from the
+// rest. NVIDIA wants the gaps after those to lie inside the buffer too.
+func (q *queue) copyInTwo(dst, src driver.Span, size [3]int, o driver.Order) (driver.Event, error) {
+	head, tail, tailDst, tailSrc := size, size, dst, src
+	if size[2] > 1 {
+		head[2], tail[2] = size[2]-1, 1
+		tailDst.Offset += head[2] * dst.SlicePitch
+		tailSrc.Offset += head[2] * src.SlicePitch
+	} else {
+		head[1], tail[1] = size[1]-1, 1
+		tailDst.Offset += head[1] * dst.RowPitch
+		tailSrc.Offset += head[1] * src.RowPitch
+		dst.SlicePitch, src.SlicePitch = head[1]*dst.RowPitch, head[1]*src.RowPitch
+	}
+	return q.inSteps(o, 2, func(step int, o driver.Order) (driver.Event, error) {
+		if step == 0 {
+			return q.CopyBuffer(dst, src, head, o)
+		}
+		return q.CopyBuffer(tailDst, tailSrc, tail, o)
+	})
 }
 
 func (q *queue) FillBuffer(dst driver.Memory, offset, size int, pattern []byte, o driver.Order) (driver.Event, error) {

@@ -144,15 +144,53 @@ func (q *queue) FillImage(dst driver.Area, size [3]int, color [4]uint32, o drive
 func (q *queue) CopyBufferToImage(
 	dst driver.Area, src driver.Memory, offset int, size [3]int, o driver.Order,
 ) (driver.Event, error) {
-	return q.enqueue(&q.api.EnqueueCopyBufferToImage, o, q.id, uintptr(src), uintptr(dst.Memory),
-		uintptr(offset), q.call.Sizes(dst.Origin), q.call.Sizes(size))
+	return q.copyPixels(pixelCopy{dst, src, offset, size, true}, o)
 }
 
 func (q *queue) CopyImageToBuffer(
 	dst driver.Memory, offset int, src driver.Area, size [3]int, o driver.Order,
 ) (driver.Event, error) {
-	return q.enqueue(&q.api.EnqueueCopyImageToBuffer, o, q.id, uintptr(src.Memory), uintptr(dst),
-		q.call.Sizes(src.Origin), q.call.Sizes(size), uintptr(offset))
+	return q.copyPixels(pixelCopy{src, dst, offset, size, false}, o)
+}
+
+// A pixelCopy is a copy between an image and a buffer.
+type pixelCopy struct {
+	image   driver.Area
+	buffer  driver.Memory
+	offset  int
+	size    [3]int
+	toImage bool
+}
+
+func (p pixelCopy) enqueue(q *queue, o driver.Order) (driver.Event, error) {
+	image, buffer := uintptr(p.image.Memory), uintptr(p.buffer)
+	origin, size := q.call.Sizes(p.image.Origin), q.call.Sizes(p.size)
+	if p.toImage {
+		return q.enqueue(&q.api.EnqueueCopyBufferToImage, o, q.id, buffer, image, uintptr(p.offset), origin, size)
+	}
+	return q.enqueue(&q.api.EnqueueCopyImageToBuffer, o, q.id, image, buffer, origin, size, uintptr(p.offset))
+}
+
+func (q *queue) copyPixels(p pixelCopy, o driver.Order) (driver.Event, error) {
+	event, err := p.enqueue(q, o)
+	if cl.CodeOf(err) != cl.InvalidValue || p.size[2] > 1 {
+		return event, err
+	}
+	// NVIDIA refuses several layers of a 1D array at once.
+	pixel, sizeErr := q.pixelSize(p.image.Memory)
+	if sizeErr != nil {
+		return 0, err
+	}
+	return q.inSteps(o, p.size[1], func(layer int, o driver.Order) (driver.Event, error) {
+		one := p
+		one.image.Origin[1], one.offset, one.size[1] = p.image.Origin[1]+layer, p.offset+layer*p.size[0]*pixel, 1
+		return one.enqueue(q, o)
+	})
+}
+
+func (q *queue) pixelSize(m driver.Memory) (int, error) {
+	size, err := q.api.GetImageInfo.Of(uintptr(m)).Word(cl.ImageElementSize, cl.WordSize)
+	return int(size), q.context.explain(err)
 }
 
 func (q *queue) MapImage(
@@ -162,9 +200,9 @@ func (q *queue) MapImage(
 	if err != nil {
 		return driver.Host{}, 0, err
 	}
-	pixel, err := q.api.GetImageInfo.Of(uintptr(a.Memory)).Word(cl.ImageElementSize, cl.WordSize)
+	pixel, err := q.pixelSize(a.Memory)
 	if err != nil {
-		return driver.Host{}, 0, q.context.explain(err)
+		return driver.Host{}, 0, err
 	}
 	call := q.call
 	address, event, err := q.enqueueMap(&q.api.EnqueueMapImage, o, q.id, uintptr(a.Memory), nonBlocking,
@@ -172,7 +210,7 @@ func (q *queue) MapImage(
 	if err != nil {
 		return driver.Host{}, 0, err
 	}
-	width, row, slice := size[0]*int(pixel), int(call.Out[0]), int(call.Out[1])
+	width, row, slice := size[0]*pixel, int(call.Out[0]), int(call.Out[1])
 	if kind == cl.MemObjectImage1DArray && slice != 0 {
 		row, slice = slice, 0
 	}

@@ -95,6 +95,19 @@ func (q *queue) end(p *cl.Proc, o driver.Order, event driver.Event, err error) e
 	return c.explain(err)
 }
 
+// inSteps queues n commands in a row, as if they were one with the order o.
+func (q *queue) inSteps(
+	o driver.Order, n int, enqueue func(step int, o driver.Order) (driver.Event, error),
+) (driver.Event, error) {
+	last, err := enqueue(0, driver.Order{Wait: o.Wait, Event: o.Event || n > 1})
+	for step := 1; step < n && err == nil; step++ {
+		previous := last
+		last, err = enqueue(step, driver.Order{Wait: []driver.Event{previous}, Event: o.Event || step < n-1})
+		q.context.ReleaseEvent(previous)
+	}
+	return last, err
+}
+
 func (q *queue) Launch(l *driver.Launch, o driver.Order) (driver.Event, error) {
 	k, call := as[*kernel](l.Kernel), q.call
 	for i := range l.Args {

@@ -15,11 +15,9 @@ kernel void ids(global int4 *out) {
     size_t x = get_global_id(0) - get_global_offset(0);
     size_t y = get_global_id(1) - get_global_offset(1);
     size_t z = get_global_id(2) - get_global_offset(2);
-    int4 found = get_work_dim(); // Oclgrind takes a vector literal here for uninitialized.
-    found.x = get_global_id(0);
-    found.y = get_global_id(1);
-    found.z = get_global_id(2);
-    out[(z * get_global_size(1) + y) * get_global_size(0) + x] = found;
+    // Oclgrind takes a vector that is built in place for an uninitialized one.
+    global int *lanes = (global int *)&out[(z * get_global_size(1) + y) * get_global_size(0) + x];
+    for (int i = 0; i < 4; i++) lanes[i] = i < 3 ? get_global_id(i) : get_work_dim();
 }
 
 kernel __attribute__((reqd_work_group_size(4, 1, 1))) void fours(global int *out) {
