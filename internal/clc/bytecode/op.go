@@ -90,7 +90,7 @@ const (
 
 	// Other operations on registers.
 
-	Poison  // D = 0, and is uninitialised
+	Poison  // D = 0, and is an uninitialised lane of Format N
 	Pick    // D = lane min(B, N-1) of the N lanes at A
 	CallOut // D, D+1 = Funcs[X].UnaryOut(A) or BinaryOut(A, B)
 	Reduce  // D = Funcs[X].Reduce of the N lanes at A and B

@@ -121,9 +121,11 @@ func (b *builder) declare(v *tree.Var, init *tree.Init) place {
 	if !b.hoisted[v] {
 		p = b.allocate(v)
 	}
+	if init == nil || b.circular[v] {
+		b.undefine(p)
+	}
 	switch {
 	case init == nil:
-		b.undefine(p)
 	case p.regs != nil:
 		top := b.top
 		x := b.expr(init.Items[0].Value)
@@ -159,6 +161,6 @@ func (b *builder) undefine(p place) {
 	}
 	for _, r := range p.regs {
 		b.poisons = append(b.poisons, poison{at: len(b.Code)})
-		b.emit(bytecode.Instr{Op: bytecode.Poison, D: r})
+		b.emit(bytecode.Instr{Op: bytecode.Poison, D: r, N: uint8(bytecode.FormatOf(p.t))})
 	}
 }

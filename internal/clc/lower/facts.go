@@ -13,6 +13,7 @@ import (
 type facts struct {
 	assigned map[*tree.Var]bool // changed after their initialisation
 	indexed  map[*tree.Var]bool // vectors with a lane chosen at run time
+	circular map[*tree.Var]bool // used in their own initialiser
 	skipped  []*tree.Var        // those whose declaration a jump may pass over
 	entries  map[tree.Stmt]int  // see countEntries
 }
@@ -21,13 +22,21 @@ func (u *unit) factsOf(f *tree.Func) *facts {
 	if known := u.facts[f]; known != nil {
 		return known
 	}
-	found := &facts{assigned: map[*tree.Var]bool{}, indexed: map[*tree.Var]bool{}, entries: map[tree.Stmt]int{}}
+	found := &facts{
+		assigned: map[*tree.Var]bool{}, indexed: map[*tree.Var]bool{}, circular: map[*tree.Var]bool{},
+		entries: map[tree.Stmt]int{},
+	}
+	used := map[*tree.Var]bool{}
 	walk(func(n node) {
 		switch n := n.(type) {
 		case *tree.Assign:
 			found.assigned[rootOf(n.Dst)] = true
 		case *tree.Update:
 			found.assigned[rootOf(n.Dst)] = true
+		case *tree.VarRef:
+			used[n.Var] = true
+		case *tree.Decl:
+			found.circular[n.Var] = used[n.Var]
 		case *tree.LaneAt:
 			found.indexed[rootOf(n.Base)] = true
 		case tree.Stmt:

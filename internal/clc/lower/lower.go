@@ -33,6 +33,7 @@ type Options struct {
 // *[source.Diagnostics] that matches [source.ErrLimit].
 func Program(p *tree.Program, o Options) (program *bytecode.Program, err error) {
 	u := &unit{
+		sizes:    inlinedSizes(p),
 		flush:    p.DenormsAreZero,
 		facts:    map[*tree.Func]*facts{},
 		counters: map[node]int32{},
@@ -61,6 +62,7 @@ func Program(p *tree.Program, o Options) (program *bytecode.Program, err error) 
 type unit struct {
 	flush    bool // denormal floats are zero
 	size     int  // operations so far
+	sizes    map[*tree.Func]int
 	facts    map[*tree.Func]*facts
 	counters map[node]int32
 	padding  map[*types.Type][]byte
@@ -108,6 +110,7 @@ func (u *unit) kernel(f *tree.Func) *bytecode.Kernel {
 		olds:      map[*tree.Old]value{},
 		written:   map[bytecode.Reg]bool{},
 	}
+	b.checkSize(u.size + u.sizes[f])
 	args := make([]value, len(f.Params))
 	for i, p := range f.Params {
 		args[i] = b.temps(p.Type.Lanes())
@@ -129,7 +132,12 @@ func (b *builder) limitf(format string, args ...any) {
 
 // spend counts one operation.
 func (b *builder) spend() {
-	if b.size++; b.size <= b.sizeStop {
+	b.size++
+	b.checkSize(b.size)
+}
+
+func (b *builder) checkSize(size int) {
+	if size <= b.sizeStop {
 		return
 	}
 	if b.sizeStop == MaxProgramSize {

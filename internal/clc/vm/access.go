@@ -2,6 +2,7 @@ package vm
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/kiln/kiln/internal/clc/bytecode"
 	"github.com/kiln/kiln/internal/clc/types"
@@ -77,14 +78,29 @@ func (w *worker) store(in *bytecode.Instr, r *registerFile) bool {
 	if w.tracksUnset && (w.item.tainted > 0 || !s.isSet()) && !w.storeUnset(s, in) {
 		return false
 	}
-	var same bool
-	if memory := s.bytes(); in.N == 1 && len(memory) == 4 {
-		same = binary.LittleEndian.Uint32(memory) == uint32(r[in.C])
+	memory := s.bytes()
+	if in.N == 1 && len(memory) == 4 {
+		same := binary.LittleEndian.Uint32(memory) == uint32(r[in.C])
 		binary.LittleEndian.PutUint32(memory, uint32(r[in.C]))
-	} else {
-		same = encode(memory, r[in.C:][:in.N], a.Format)
+		return s.detector == nil || w.stamp(s, in.X, race.Write, same)
 	}
-	return s.detector == nil || w.stamp(s, in.X, race.Write, same)
+	changed := encode(memory, r[in.C:][:in.N], a.Format)
+	return s.detector == nil || w.stampLanes(s, in.X, changed, a.Format.Size())
+}
+
+// stampLanes checks a write for races. Changed has a bit for each lane that
+// took a new value; the others may overlap like writes of other items.
+func (w *worker) stampLanes(s spot, site int32, changed uint64, laneSize int) bool {
+	for s.size > 0 {
+		same := changed&1 == 0
+		lanes := bits.TrailingZeros64(choose(changed&1, ^changed, changed))
+		run := spot{s.region, s.offset, min(lanes*laneSize, s.size)}
+		if !w.stamp(run, site, race.Write, same) {
+			return false
+		}
+		s.offset, s.size, changed = s.offset+run.size, s.size-run.size, changed>>lanes
+	}
+	return true
 }
 
 // copy copies a record or an element of an async copy. Site describes the

@@ -143,6 +143,7 @@ func TestUninitializedValues(t *testing.T) {
 		"each round anew":     `for (int n = 0; n < 2; n++) { int x; if (n == 0) x = 1; a[i] = x; }`,
 		"skipped initialiser": `if (l) goto use; int x = 1; use: a[i] = x;`,
 		"skipped in a switch": `switch (l) { int x; case 0: x = 1; case 1: a[i] = x; }`,
+		"own initialiser":     `int x = 1; { int x = x + 1; a[i] = x; }`,
 		"array":               `int v[4]; v[0] = 1; a[i] = v[l];`,
 		"few bits in memory":  `int x, v[1]; v[0] = x & 1; a[i] = v[0];`,
 		"member":              record + `--- S s, t; s.x = 1; t = s; a[i] = t.y;`,
@@ -175,6 +176,7 @@ func TestUninitializedValues(t *testing.T) {
 		"shuffle":             `int4 v; v.y = 1; a[i] = shuffle(v, (uint2)(1 + 4 * l)).x;`,
 		"masked away":         `uint x; x = x & ~0xffu | 7; if ((uchar)x == 7) a[i] = x << 24;`,
 		"bits of an array":    `uint v[1]; v[0] |= 1 << l; a[i] = v[0] >> l & 1;`,
+		"shifted out":         `uint x; for (int n = 0; n < 4; n++) x = x >> 8 | n << 24; if (x) a[i] = x;`,
 		"half a long":         `int2 v; v.y = 1; a[i] = as_long(v) >> 32;`,
 		"any":                 `int2 v; v.x = -1; a[i] = any(v);`,
 		"through local":       `int x; tile[l] = x; barrier(LOCAL); int y = tile[3 - l]; y = 1; a[i] = y;`,
@@ -195,6 +197,7 @@ func TestEndlessKernels(t *testing.T) {
 		"tainted":        `int x; for (;;) x++;`,
 		"printing":       `for (;;) printf("%d", i);`,
 		"copying":        `event_t e = async_work_group_strided_copy(tile, a, -1, 0, 0); wait_group_events(1, &e);`,
+		"unawaited copy": `async_work_group_strided_copy(tile, a, -1, 0, 0);`,
 		"large clearing": `for (;;) { int v[100000] = {0}; }`,
 	} {
 		t.Run(name, func(t *testing.T) {

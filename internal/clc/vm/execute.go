@@ -228,16 +228,17 @@ func (w *worker) perform(in *bytecode.Instr, r *registerFile) bool {
 		return w.trace(int(in.X), r)
 	case bytecode.Poison:
 		r[in.D] = 0
-		return w.poison(in.D)
+		return w.poison(in.D, bytecode.Format(in.N))
 	case bytecode.CallOut, bytecode.Reduce, bytecode.Whole:
 		w.fuel -= vectorCost
 		callOnVectors(&w.funcs[in.X], in, r)
 	case bytecode.Atomic:
 		return w.atomic(in, r)
 	case bytecode.Copy:
-		return w.copy(r[in.A], r[in.B], in.X)
+		return w.copy(r[in.A], r[in.B], in.X) && w.fuel > 0
 	case bytecode.Clear, bytecode.Undefine:
 		w.reset(in, r[in.A])
+		return w.fuel > 0
 	case bytecode.ReadImage:
 		return w.readImage(in, r)
 	case bytecode.WriteImage:

@@ -73,7 +73,7 @@ var (
 )
 
 // imageAt returns the region of the image that a register holds. The language
-// has no way to make an image, so it is an argument.
+// has no way to make or change an image value, so it is an argument.
 func (w *worker) imageAt(handle uint64) *region {
 	id, _ := bytecode.Split(handle)
 	return &w.regions[id]

@@ -132,36 +132,37 @@ func decode(lanes []uint64, memory []byte, f bytecode.Format) {
 	}
 }
 
-// encode writes lanes to memory, fills the rest of it with zeros, and reports
-// whether the lanes were there already.
+// encode writes lanes to memory, fills the rest of it with zeros, and returns
+// a bit for each lane that changed.
 //
 //go:norace
-func encode(memory []byte, lanes []uint64, f bytecode.Format) (same bool) {
-	var changed uint64
-	for _, lane := range lanes {
+func encode(memory []byte, lanes []uint64, f bytecode.Format) (changed uint64) {
+	for i, lane := range lanes {
+		var difference uint64
 		switch f &^ 1 {
 		case bytecode.U8:
-			changed |= uint64(memory[0] ^ byte(lane))
+			difference = uint64(memory[0] ^ byte(lane))
 			memory[0] = byte(lane)
 			memory = memory[1:]
 		case bytecode.U16:
-			changed |= uint64(binary.LittleEndian.Uint16(memory) ^ uint16(lane))
+			difference = uint64(binary.LittleEndian.Uint16(memory) ^ uint16(lane))
 			binary.LittleEndian.PutUint16(memory, uint16(lane))
 			memory = memory[2:]
 		case bytecode.U32:
-			changed |= uint64(binary.LittleEndian.Uint32(memory) ^ uint32(lane))
+			difference = uint64(binary.LittleEndian.Uint32(memory) ^ uint32(lane))
 			binary.LittleEndian.PutUint32(memory, uint32(lane))
 			memory = memory[4:]
 		default:
-			changed |= binary.LittleEndian.Uint64(memory) ^ lane
+			difference = binary.LittleEndian.Uint64(memory) ^ lane
 			binary.LittleEndian.PutUint64(memory, lane)
 			memory = memory[8:]
 		}
+		changed |= truth(difference != 0) << (i & 63)
 	}
-	for i := 0; i < len(memory); i++ { //nolint:intrange // a few bytes; clear would be a call
-		memory[i] = 0
+	if len(memory) > 0 {
+		clear(memory)
 	}
-	return changed == 0
+	return changed
 }
 
 // move copies src to dst, which is as long, and reports whether they were equal.

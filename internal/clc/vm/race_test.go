@@ -83,6 +83,7 @@ var idioms = map[string]string{
 	"same value, resumed":  `a[0] = 7; barrier(LOCAL); b[i] = a[0];`,
 	"same value each time": `for (int n = 0; n < 3; n++) { tile[0] = n; barrier(LOCAL); b[i] += tile[0]; barrier(LOCAL); }`,
 	"same byte value":      `((global char*)a)[i / 2] = 1;`,
+	"same lanes":           `vstore4((int4)(i, i + 1, i + 2, i + 3) + 1, 0, a + i);`,
 	"same struct":          record + `--- S s = {1, 2, 3}; *(global S*)a = s;`,
 	"float sum": `void add(volatile global float* p, float x) { union { uint u; float f; } old, next;
 		do { old.f = *p; next.f = old.f + x; } while (atomic_cmpxchg((volatile global uint*)p, old.u, next.u) != old.u); }

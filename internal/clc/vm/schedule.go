@@ -259,22 +259,24 @@ func (w *worker) fence(flags uint64) {
 // poll tracks an item's atomic operations and volatile reads.
 type poll struct {
 	address, value uint64 // of the last one
-	weight         int
+	all, repeats   int    // since the item last gave way
 }
 
 // polled counts an atomic operation or volatile read, and reports whether the
-// item may go on. It gives way soon if it keeps finding the same value in one
-// place, and at length in any case.
+// item may go on. It gives way if it keeps finding the same value in one place,
+// and at length in any case. Loops that merely repeat themselves are seldom
+// long, so items are patient until one of the launch has been seen to spin.
 func (w *worker) polled(address, value uint64) bool {
-	const repeated, limit = 1 << 9, 1 << 12
+	const patient, impatient, always = 1 << 10, 1 << 3, 1 << 13
 	p := &w.item.poll
-	if p.address == address && p.value == value {
-		p.weight += repeated
+	if p.all++; p.address == address && p.value == value {
+		p.repeats++
 	}
 	p.address, p.value = address, value
-	if p.weight++; p.weight < limit {
+	w.spins = w.spins || p.repeats >= patient
+	if p.all < always && (!w.spins || p.repeats < impatient) {
 		return true
 	}
-	p.weight, w.item.state = 0, polling
+	p.all, p.repeats, w.item.state = 0, 0, polling
 	return false
 }

@@ -93,9 +93,9 @@ func (it *item) settle(first bytecode.Reg, n int) {
 
 // poison runs Poison. Like every instruction that may taint a first register,
 // it then stops execute, which cannot change to traced code by itself.
-func (w *worker) poison(r bytecode.Reg) bool {
+func (w *worker) poison(r bytecode.Reg, f bytecode.Format) bool {
 	if w.tracksUnset {
-		w.item.taint(r, ^uint64(0))
+		w.item.taint(r, f.Extend(^uint64(0)))
 	}
 	return !w.tracksUnset
 }

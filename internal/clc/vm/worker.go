@@ -37,6 +37,7 @@ type worker struct {
 
 	granted    uint64
 	lastFinish uint64 // the steps taken when an item last finished
+	spins      bool   // see polled
 	hits       []uint64
 	err        error
 
@@ -50,7 +51,7 @@ type worker struct {
 func (w *worker) begin(l *launch) {
 	w.launch, w.code = l, l.kernel.code
 	w.accesses, w.funcs = w.code.Accesses, w.code.Funcs
-	w.fuel, w.granted, w.lastFinish, w.err = 0, 0, 0, nil
+	w.fuel, w.granted, w.lastFinish, w.spins = 0, 0, 0, false
 	w.hits = resized(w.hits, len(l.kernel.program.hits))
 	w.tracksUnset, w.tracksRaces = l.checks(CheckUninitialized), l.checks(CheckRaces)
 	if w.tracksRaces {
@@ -109,7 +110,7 @@ func (w *worker) refuel() bool {
 	}
 	used := w.steps() - w.lastFinish
 	if used >= w.opts.Budget {
-		f := w.newFault(BudgetExceeded, w.code.Positions[w.item.pc])
+		f := w.newFault(BudgetExceeded, w.code.Positions[min(w.item.pc, len(w.code.Code)-1)])
 		f.Detail = fmt.Sprintf("no work-item has finished in %d steps; if the kernel does end, raise the step budget", w.opts.Budget)
 		return w.fail(f)
 	}
