@@ -5,8 +5,8 @@ import "github.com/kiln/kiln/compute/driver"
 // Backend is a way to reach devices, such as opencl.New() or mock.New().
 type Backend = driver.Backend
 
-// Descriptions of platforms, devices and kernels. Their fields are documented in
-// package [driver].
+// PlatformInfo and the types beside it describe platforms, devices and kernels.
+// Their fields are documented in package [driver].
 type (
 	PlatformInfo    = driver.PlatformInfo
 	DeviceInfo      = driver.DeviceInfo

@@ -122,6 +122,9 @@ func (q *Queue) runTracked(cmd *command, enqueue enqueueFunc) (Event, error) {
 	e.start()
 	c.retain()
 	q.pending.add(e)
+	if !q.obj.open() { // Close may have looked at the list already.
+		q.pending.reap(true)
+	}
 	q.pace()
 	return e, nil
 }

@@ -47,7 +47,7 @@ type ImageOptions struct {
 	Access     Access
 	HostAccess HostAccess
 	// Buffer holds the pixels of an [Image1DBuffer], whose Width may then be zero
-	// for all that fit. Closing the buffer closes the image.
+	// for all that fit. It must be no sub-buffer, and closing it closes the image.
 	Buffer Buffer
 }
 
@@ -126,18 +126,26 @@ func (c *deviceContext) imageFormats(at site, kind ImageKind, access Access) ([]
 	if err := checkAccess(at, access, HostReadWrite); err != nil {
 		return nil, err
 	}
-	if c.checkImages(at) != nil {
+	if c.withoutImages() != nil {
 		return []ImageFormat{}, nil
 	}
 	formats, err := c.native.ImageFormats(kind, access)
 	return slices.Clone(formats), c.wrap(at, err)
 }
 
-func (c *deviceContext) checkImages(at site) *Error {
+// withoutImages returns a device of the context that has no images, or nil.
+func (c *deviceContext) withoutImages() *DeviceInfo {
 	for _, d := range c.devices {
 		if !d.Info().Images {
-			return at.errorf(ErrUnsupported, "%s has no images or samplers; use buffers, or another device", d.Info().Name)
+			return d.Info()
 		}
+	}
+	return nil
+}
+
+func (c *deviceContext) checkImages(at site) error {
+	if d := c.withoutImages(); d != nil {
+		return at.errorf(ErrUnsupported, "%s has no images or samplers; use buffers, or another device", d.Name)
 	}
 	return nil
 }
@@ -189,6 +197,9 @@ func (c *deviceContext) backImage(at site, m *memory, o *ImageOptions) error {
 	}
 	if parent == nil {
 		return at.missing("Buffer of a 1D buffer image")
+	}
+	if parent.parent != nil { // PoCL refuses it.
+		return at.errorf(ErrArgument, "%v is a sub-buffer; make the image over a whole buffer", parent)
 	}
 	var err error
 	if m.access, err = parent.narrow(at, o.Access); err != nil {

@@ -39,9 +39,9 @@ func unplainPart(t reflect.Type) (bad reflect.Type, path string) {
 			return bad, "[0]" + path
 		}
 	case reflect.Struct:
-		for i := range t.NumField() {
-			if bad, path = unplainPart(t.Field(i).Type); bad != nil {
-				return bad, "." + t.Field(i).Name + path
+		for f := range t.Fields() {
+			if bad, path = unplainPart(f.Type); bad != nil {
+				return bad, "." + f.Name + path
 			}
 		}
 	case reflect.Complex64, reflect.Complex128:
@@ -180,6 +180,9 @@ func (m matcher) match(l *clc.Layout, off int, path string) string {
 }
 
 func (m matcher) matchStruct(l *clc.Layout, off int, path string) string {
+	if first := leafAt(m.t, off); first.offset == off && first.blob == l.Size {
+		return "" // Bytes are the only way to spell a packed struct.
+	}
 	twin := structAt(m.t, off, path)
 	for _, f := range l.Fields {
 		name := strings.TrimPrefix(path+"."+f.Name, ".")
@@ -224,9 +227,9 @@ func namesake(t reflect.Type, name string) (reflect.StructField, bool) {
 		return reflect.StructField{}, false
 	}
 	var found []reflect.StructField
-	for i := range t.NumField() {
-		if plain(t.Field(i).Name) == name {
-			found = append(found, t.Field(i))
+	for f := range t.Fields() {
+		if plain(f.Name) == name {
+			found = append(found, f)
 		}
 	}
 	if len(found) != 1 {
@@ -241,6 +244,8 @@ type leaf struct {
 	t      reflect.Type
 	offset int
 	blank  bool
+	// blob is the length of the array of bytes that it starts, if it does.
+	blob int
 	// field is the innermost struct field around it, with its bytes.
 	field                string
 	fieldStart, fieldEnd int
@@ -263,6 +268,9 @@ func leafAt(t reflect.Type, off int) leaf {
 	for off-l.offset < int(t.Size()) {
 		switch t.Kind() { // The others are scalars.
 		case reflect.Array:
+			if t.Elem().Kind() == reflect.Uint8 && off == l.offset {
+				l.blob = t.Len()
+			}
 			t = t.Elem()
 		case reflect.Complex64:
 			t = reflect.TypeFor[float32]()
@@ -286,8 +294,8 @@ func leafAt(t reflect.Type, off int) leaf {
 }
 
 func fieldAt(t reflect.Type, off int) (reflect.StructField, bool) {
-	for i := range t.NumField() {
-		if f := t.Field(i); off >= int(f.Offset) && off < int(f.Offset+f.Type.Size()) {
+	for f := range t.Fields() {
+		if off >= int(f.Offset) && off < int(f.Offset+f.Type.Size()) {
 			return f, true
 		}
 	}

@@ -63,6 +63,8 @@ func TestStructLayouts(t *testing.T) {
 			S int16
 			_ [2]byte
 		}{}, ""},
+		{"struct __attribute__((packed)) { char c; float f; } p[2];", struct{ P [2][5]byte }{}, ""},
+		{"float a; float b;", struct{ A, B [4]byte }{}, "field a"},
 		{"float a;", xy{}, "takes 8 bytes"},
 		{"enum { A, B } e;", struct{ E int32 }{}, ""},
 	} {

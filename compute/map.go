@@ -2,6 +2,7 @@ package compute
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/kiln/kiln/compute/driver"
 )
@@ -104,6 +105,6 @@ func (q *Queue) withMapping(at site, m *memory, r role, isEmpty bool,
 		defer m.writeMaps.Add(-1)
 	}
 	view := mapped
-	view.Data = view.Data[:len(view.Data):len(view.Data)]
+	view.Data = slices.Clip(view.Data)
 	return use(view)
 }

@@ -80,7 +80,16 @@ func (l Layout) resolve(at site, what string, size [3]int, total int) (Layout, i
 // span resolves the layout in a buffer.
 func (l Layout) span(at site, what string, m *memory, size [3]int) (driver.Span, error) {
 	l, _, err := l.resolve(at, what, size, m.size)
-	return driver.Span{Memory: m.handle, Offset: l.Offset, RowPitch: l.RowPitch, SlicePitch: l.SlicePitch}, err
+	return m.inRoot(driver.Span{Memory: m.handle, Offset: l.Offset, RowPitch: l.RowPitch, SlicePitch: l.SlicePitch}), err
+}
+
+// inRoot moves a span of m to the allocation that holds it. Drivers judge overlap
+// between sub-buffers badly, and PoCL crashes on a block of rows in one.
+func (m *memory) inRoot(s driver.Span) driver.Span {
+	if s.Memory != m.root.handle {
+		s.Memory, s.Offset = m.root.handle, m.start+s.Offset
+	}
+	return s
 }
 
 // host resolves the layout in a slice.
@@ -134,12 +143,8 @@ func (q *Queue) throughScratch(size int, o driver.Order,
 }
 
 // copyWithin copies a block within one buffer. Drivers refuse that if the pitches
-// differ, and some see an overlap in blocks that only interleave.
+// differ, and PoCL sees an overlap in blocks that are far apart.
 func (q *Queue) copyWithin(to, from driver.Span, size [3]int, o driver.Order) (driver.Event, error) {
-	distance := max(to.Offset-from.Offset, from.Offset-to.Offset)
-	if to.RowPitch == from.RowPitch && to.SlicePitch == from.SlicePitch && distance >= to.SlicePitch*size[2] {
-		return q.native.CopyBuffer(to, from, size, o)
-	}
 	return q.throughScratch(product(size[:]...), o,
 		func(m driver.Memory, o driver.Order) (driver.Event, error) {
 			return q.native.CopyBuffer(packed(m, size), from, size, o)

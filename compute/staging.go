@@ -2,6 +2,7 @@ package compute
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -19,8 +20,11 @@ const (
 // staging is a context's pinned memory for large transfers of ordinary slices.
 // Each worker copies a chunk on the host while the others' chunks cross the bus.
 type staging struct {
-	mu   sync.Mutex
-	area *hostArea
+	mu       sync.Mutex
+	area     *hostArea
+	workers  []func()
+	running  sync.WaitGroup
+	transfer stagedTransfer
 }
 
 // stage makes a blocking transfer through pinned memory. It reports false, having
@@ -40,9 +44,7 @@ func (q *Queue) stage(at site, m *memory, off int, host []byte, r role) (bool, e
 	}
 	defer s.mu.Unlock()
 	if s.area == nil {
-		workers := min(max(runtime.GOMAXPROCS(0), 2), stagingWorkers)
-		var err error
-		if s.area, err = c.newHostArea(site{at.op, "staging"}, workers*stagingChunk, false); err != nil {
+		if err := s.prepare(at, c); err != nil {
 			c.log.Warn("transferring without staging", "error", err)
 			return false, nil
 		}
@@ -51,8 +53,38 @@ func (q *Queue) stage(at site, m *memory, off int, host []byte, r role) (bool, e
 		return false, nil
 	}
 	defer s.area.drop()
-	t := stagedTransfer{q: q, at: at, m: m, off: off, host: host, role: r}
-	return true, t.run(s.area.data)
+	s.transfer = stagedTransfer{q: q, at: at, m: m, off: off, host: host, role: r}
+	return true, s.run()
+}
+
+// prepare allocates the memory and the workers, so that transfers need not.
+func (s *staging) prepare(at site, c *deviceContext) (err error) {
+	workers := min(max(runtime.GOMAXPROCS(0), 2), stagingWorkers)
+	if s.area, err = c.newHostArea(site{at.op, "staging"}, workers*stagingChunk, false); err != nil {
+		return err
+	}
+	for slot := range slices.Chunk(s.area.data, stagingChunk) {
+		s.workers = append(s.workers, func() {
+			defer s.running.Done()
+			s.transfer.work(slot)
+		})
+	}
+	return nil
+}
+
+func (s *staging) run() error {
+	workers := s.workers[:min(len(s.workers), (len(s.transfer.host)+stagingChunk-1)/stagingChunk)]
+	s.running.Add(len(workers))
+	for _, work := range workers {
+		go work()
+	}
+	s.running.Wait()
+	failure := s.transfer.failure.Load()
+	s.transfer = stagedTransfer{} // Lets go of the caller's slice.
+	if failure != nil {
+		return *failure
+	}
+	return nil
 }
 
 type stagedTransfer struct {
@@ -65,18 +97,6 @@ type stagedTransfer struct {
 
 	next    atomic.Int64
 	failure atomic.Pointer[error]
-}
-
-func (t *stagedTransfer) run(area []byte) error {
-	var workers sync.WaitGroup
-	for start := 0; start < min(len(area), len(t.host)); start += stagingChunk {
-		workers.Go(func() { t.work(area[start:][:stagingChunk]) })
-	}
-	workers.Wait()
-	if err := t.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
 }
 
 func (t *stagedTransfer) work(slot []byte) {

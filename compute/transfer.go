@@ -122,9 +122,7 @@ func (q *Queue) copySpans(cmd command, dst *memory, to driver.Span, src *memory,
 		return q.run(cmd, nil)
 	}
 	if dst.root == src.root {
-		// Drivers judge overlap between sub-buffers badly, so they get the root.
-		to.Memory, to.Offset = dst.root.handle, dst.start+to.Offset
-		from.Memory, from.Offset = src.root.handle, src.start+from.Offset
+		to, from = dst.inRoot(to), src.inRoot(from)
 		if overlap(to, from, size) {
 			return nil, cmd.at.errorf(ErrArgument, "the source and the destination overlap in %v; copy through another buffer",
 				dst.root)

@@ -11,7 +11,7 @@ func NewHalf(f float32) Half { return Half(half.From(float64(f))) }
 // Float32 returns the exact value of h.
 func (h Half) Float32() float32 { return half.Float(uint16(h)) }
 
-// Vectors of char. As on the device, Char3 has a fourth lane of padding.
+// Char2 to Char16 are vectors of char. Char3 has a fourth lane of padding.
 type (
 	Char2  [2]int8
 	Char3  [4]int8
@@ -20,7 +20,7 @@ type (
 	Char16 [16]int8
 )
 
-// Vectors of uchar. As on the device, Uchar3 has a fourth lane of padding.
+// Uchar2 to Uchar16 are vectors of uchar. Uchar3 has a fourth lane of padding.
 type (
 	Uchar2  [2]uint8
 	Uchar3  [4]uint8
@@ -29,7 +29,7 @@ type (
 	Uchar16 [16]uint8
 )
 
-// Vectors of short. As on the device, Short3 has a fourth lane of padding.
+// Short2 to Short16 are vectors of short. Short3 has a fourth lane of padding.
 type (
 	Short2  [2]int16
 	Short3  [4]int16
@@ -38,7 +38,7 @@ type (
 	Short16 [16]int16
 )
 
-// Vectors of ushort. As on the device, Ushort3 has a fourth lane of padding.
+// Ushort2 to Ushort16 are vectors of ushort. Ushort3 has a fourth lane of padding.
 type (
 	Ushort2  [2]uint16
 	Ushort3  [4]uint16
@@ -47,7 +47,7 @@ type (
 	Ushort16 [16]uint16
 )
 
-// Vectors of int. As on the device, Int3 has a fourth lane of padding.
+// Int2 to Int16 are vectors of int. Int3 has a fourth lane of padding.
 type (
 	Int2  [2]int32
 	Int3  [4]int32
@@ -56,7 +56,7 @@ type (
 	Int16 [16]int32
 )
 
-// Vectors of uint. As on the device, Uint3 has a fourth lane of padding.
+// Uint2 to Uint16 are vectors of uint. Uint3 has a fourth lane of padding.
 type (
 	Uint2  [2]uint32
 	Uint3  [4]uint32
@@ -65,7 +65,7 @@ type (
 	Uint16 [16]uint32
 )
 
-// Vectors of long. As on the device, Long3 has a fourth lane of padding.
+// Long2 to Long16 are vectors of long. Long3 has a fourth lane of padding.
 type (
 	Long2  [2]int64
 	Long3  [4]int64
@@ -74,7 +74,7 @@ type (
 	Long16 [16]int64
 )
 
-// Vectors of ulong. As on the device, Ulong3 has a fourth lane of padding.
+// Ulong2 to Ulong16 are vectors of ulong. Ulong3 has a fourth lane of padding.
 type (
 	Ulong2  [2]uint64
 	Ulong3  [4]uint64
@@ -83,7 +83,7 @@ type (
 	Ulong16 [16]uint64
 )
 
-// Vectors of half. As on the device, Half3 has a fourth lane of padding.
+// Half2 to Half16 are vectors of half. Half3 has a fourth lane of padding.
 type (
 	Half2  [2]Half
 	Half3  [4]Half
@@ -92,7 +92,7 @@ type (
 	Half16 [16]Half
 )
 
-// Vectors of float. As on the device, Float3 has a fourth lane of padding.
+// Float2 to Float16 are vectors of float. Float3 has a fourth lane of padding.
 type (
 	Float2  [2]float32
 	Float3  [4]float32
@@ -101,7 +101,7 @@ type (
 	Float16 [16]float32
 )
 
-// Vectors of double. As on the device, Double3 has a fourth lane of padding.
+// Double2 to Double16 are vectors of double. Double3 has a fourth lane of padding.
 type (
 	Double2  [2]float64
 	Double3  [4]float64

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -20,6 +21,7 @@ import (
 type watchedFS struct {
 	root    string
 	watcher *fsnotify.Watcher
+	used    atomic.Bool
 
 	mu sync.Mutex
 	// wanted holds the paths of the files and of the folders that lead to them.
@@ -61,7 +63,11 @@ func (w *watchedFS) Open(name string) (fs.File, error) {
 			w.watch(target)
 		}
 	}
-	return os.DirFS(w.root).Open(name)
+	file, err := os.DirFS(w.root).Open(name)
+	if err == nil {
+		w.used.Store(true)
+	}
+	return file, err
 }
 
 // watch notes path and its folders within the root, which may come and go too.
@@ -98,6 +104,9 @@ func (w *watchedFS) awaitChange(quiet time.Duration) bool {
 		}
 	}
 }
+
+// unused reports whether no file has been found in the folder.
+func (w *watchedFS) unused() bool { return !w.used.Load() }
 
 func (w *watchedFS) wants(path string) bool {
 	w.mu.Lock()

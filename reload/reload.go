@@ -86,6 +86,12 @@ func Watch[T io.Closer](
 	if w.current, _, err = w.build(); err != nil {
 		return nil, errors.Join(err, w.files.Close())
 	}
+	if w.files.unused() {
+		return nil, errors.Join(&compute.Error{
+			Op: "watch", Label: dir, Kind: compute.ErrArgument,
+			Detail: "the source reads no file, so it can never change; name Files, or use SourceIn of generated bindings",
+		}, w.current.Close(), w.files.Close())
+	}
 	go w.run()
 	return w, nil
 }

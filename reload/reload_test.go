@@ -162,6 +162,8 @@ func TestBadCalls(t *testing.T) {
 	_, err := reload.Watch(p.c, p.path("absent"), source, answer)
 	assert.ErrorIs(t, err, compute.ErrArgument)
 	assert.ErrorIs(t, err, os.ErrNotExist)
+	_, err = reload.Watch(p.c, p.dir, compute.Source{Text: "kernel void answer(void) {}"}, answer)
+	assert.ErrorContains(t, err, "reads no file")
 	_, err = reload.Watch(nil, p.dir, source, answer)
 	assert.ErrorIs(t, err, compute.ErrArgument)
 	_, err = reload.Watch(p.c, p.dir, compute.Source{Files: []string{"other.cl"}}, answer)

@@ -84,5 +84,8 @@ func option(t testing.TB, opts []Options) Options {
 	if len(opts) > 1 {
 		t.Fatalf("computetest: got %d option structs; merge them into one", len(opts))
 	}
-	return append(opts[:len(opts):len(opts)], Options{})[0]
+	if len(opts) == 0 {
+		return Options{}
+	}
+	return opts[0]
 }

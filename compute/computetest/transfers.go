@@ -109,7 +109,9 @@ var transferCases = []testCase{
 		}
 		src, want := ramp(44), make([]byte, 36) // Both end with the block's last byte.
 		copyBlock(want, src, r)
-		fresh := func() compute.Buffer { return f.buffer(make([]byte, len(want))) }
+		fresh := func() compute.Buffer {
+			return must(f.c.NewSubBuffer(f.buffer(make([]byte, f.info.Alignment+len(want))), f.info.Alignment, len(want)))
+		}
 		written, async, copied := fresh(), fresh(), fresh()
 		f.ok(f.q.WriteRect(written, src, r))
 		f.wait(must(f.q.WriteRectAsync(async, src, r)))

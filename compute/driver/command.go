@@ -53,8 +53,8 @@ type Arg struct {
 }
 
 // Span is the buffer side of a transfer, in bytes. RowPitch is at least the
-// width of a row, and SlicePitch is a multiple of it that holds all rows. The
-// sides of a copy within one buffer have the same pitches.
+// width of a row, and SlicePitch is a multiple of it that holds all rows. Only a
+// single row is ever copied within one buffer, or moved through a sub-buffer.
 type Span struct {
 	Memory                       Memory
 	Offset, RowPitch, SlicePitch int

@@ -1,0 +1,128 @@
+package compute_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/kiln/kiln/backend/mock"
+	"github.com/kiln/kiln/compute"
+)
+
+const saxpySource = `
+kernel void saxpy(global float *y, global const float *x, float a, int n) {
+    int i = get_global_id(0);
+    if (i < n) y[i] += a * x[i];
+}`
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// In these examples, must and check panic on an error. With opencl.New() in place
+// of mock.New(), they run on the GPU.
+func Example() {
+	c := must(compute.Open(mock.New(), compute.Want{}))
+	defer c.Close()
+
+	program := must(c.Build(compute.Source{Name: "saxpy.cl", Text: saxpySource}))
+	saxpy := must(program.Kernel("saxpy"))
+	x := must(compute.ArrayOf(c, []float32{1, 2, 3}))
+	y := must(compute.NewArray[float32](c, x.Len()))
+
+	q := c.Queue()
+	check(q.Launch(saxpy, compute.Range1D(x.Len()), y, x, 2.5, x.Len()))
+	out := make([]float32, y.Len())
+	check(y.Read(q, 0, out))
+	fmt.Println(out)
+	// Output: [2.5 5 7.5]
+}
+
+func ExampleChoose() {
+	d := must(compute.Choose(mock.New(), compute.Want{
+		Types:      []compute.DeviceType{compute.GPU, compute.CPU},
+		Extensions: []string{"cl_khr_fp64"},
+	}))
+	fmt.Println(d.Info().HasDouble(), d.Info().Version.AtLeast(1, 2))
+	// Output: true true
+}
+
+func ExampleQueue_Call() {
+	c := must(compute.Open(mock.New(), compute.Want{}))
+	defer c.Close()
+	saxpy := must(c.BuildKernel(compute.Source{Text: saxpySource}, "saxpy"))
+
+	xs, ys := []float32{1, 2}, []float32{10, 20}
+	must(c.Queue().Call(saxpy, compute.Range1D(2), compute.InOut(ys), compute.In(xs), 2.0, 2))
+	fmt.Println(ys)
+	// Output: [12 24]
+}
+
+func ExampleQueue_Submit() {
+	c := must(compute.Open(mock.New(), compute.Want{}))
+	defer c.Close()
+	saxpy := must(c.BuildKernel(compute.Source{Text: saxpySource}, "saxpy"))
+	x, y := must(compute.NewArray[float32](c, 2)), must(compute.NewArray[float32](c, 2))
+
+	loader := must(c.NewQueue())
+	worker := must(c.NewQueue(compute.QueueOptions{Profiling: true}))
+	loaded := must(x.WriteAsync(loader, 0, []float32{1, 2}))
+	done := must(worker.Submit(saxpy, compute.Range1D(2),
+		compute.LaunchOptions{Wait: []compute.Event{loaded}}, y, x, 2.0, 2))
+	check(done.Wait(context.Background()))
+	fmt.Println(must(done.Times()).Duration() > 0)
+	// Output: true
+}
+
+func ExampleReadback() {
+	c := must(compute.Open(mock.New(), compute.Want{}))
+	defer c.Close()
+	q, alive := c.Queue(), must(compute.NewArray[uint32](c, 1))
+
+	readback := must(compute.NewReadback[uint32](c, 1))
+	count := []uint32{0}
+	for frame := range uint32(3) {
+		if must(readback.Latest(count)) > 0 {
+			fmt.Println("alive:", count[0]) // from an earlier frame
+		}
+		check(alive.Fill(q, 0, 1, 100+frame)) // the frame's work
+		must(readback.Request(q, alive, 0))
+	}
+	// Output:
+	// alive: 100
+	// alive: 101
+}
+
+func ExampleTrace() {
+	var trace compute.Trace
+	c := must(compute.Open(mock.New(), compute.Want{},
+		compute.ContextOptions{Queue: compute.QueueOptions{Trace: &trace}}))
+	defer c.Close()
+	saxpy := must(c.BuildKernel(compute.Source{Text: saxpySource}, "saxpy"))
+	q, x := c.Queue(), must(compute.NewArray[float32](c, 64))
+
+	for range 3 {
+		check(q.Launch(saxpy, compute.Range1D(64), x, x, 2.0, 64))
+	}
+	check(q.Finish(context.Background()))
+	for _, total := range trace.Totals() {
+		fmt.Println(total.Op, total.Name, total.Count)
+	}
+	// Output: launch saxpy 3
+}
+
+func ExampleError() {
+	c := must(compute.Open(mock.New(), compute.Want{}))
+	defer c.Close()
+	saxpy := must(c.BuildKernel(compute.Source{Text: saxpySource}, "saxpy"))
+	y := must(compute.NewArray[float64](c, 2, compute.ArrayOptions{Label: "heights"}))
+
+	err := c.Queue().Launch(saxpy, compute.Range1D(2), y, nil, 2.0, 2)
+	fmt.Println(errors.Is(err, compute.ErrArgument))
+	fmt.Println(err)
+	// Output:
+	// true
+	// compute: launch "saxpy": argument 0 (global float* y): buffer "heights" has elements of float64, which are not made of float; use float32, or View the buffer as that
+}
