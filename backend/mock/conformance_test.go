@@ -2,7 +2,7 @@ package mock_test
 
 import (
 	"testing"
-"time"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 

@@ -48,8 +48,7 @@ func ExampleFault() {
 	check(c.Queue().Launch(scale, compute.Range1D(128), heights, 2.0))
 	err := c.Queue().Finish(context.Background())
 
-	var fault *mock.Fault
-	if errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*mock.Fault](err); ok {
 		fmt.Println(fault.Check, fault.File, fault.Line, fault.Item, fault.Memory, fault.Offset)
 	}
 	// Output: bounds scale.cl 3 [100 0 0] heights 400

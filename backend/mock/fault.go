@@ -57,7 +57,7 @@ func (c Check) String() string {
 
 // Fault is a bug that the mock found. It matches compute.ErrKernelFault; get it
 // from a wait's error with [errors.As]. A launch stops at its first fault.
-type Fault struct {
+type Fault struct { //nolint:errname // A fault is the word for it.
 	// Check is the one check that found it, or zero for the failure of a [Stub].
 	Check Check
 	// Kernel is the kernel's name, and Label that of the command.

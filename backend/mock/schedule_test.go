@@ -106,11 +106,11 @@ func TestSeedShufflesWorkItems(t *testing.T) {
 		require.NoError(t, r.run(k, compute.Range1D(16).WithLocal(4), r.ints("", 1), out))
 		return r.read(out)
 	}
-	plain := tickets(0)
+	plain, shuffled := tickets(0), tickets(1)
 	assert.True(t, slices.IsSorted(plain))
-	assert.Equal(t, tickets(1), tickets(1))
-	assert.NotEqual(t, tickets(1), tickets(2))
-	assert.ElementsMatch(t, plain, tickets(1))
+	assert.Equal(t, shuffled, tickets(1))
+	assert.NotEqual(t, shuffled, tickets(2))
+	assert.ElementsMatch(t, plain, shuffled)
 }
 
 func TestVirtualClock(t *testing.T) {
@@ -180,7 +180,7 @@ func TestGoroutinesShareAContext(t *testing.T) {
 		for i := range 6 {
 			q, data, ctx := r.q, r.ints("", 128), t.Context()
 			if i%2 == 0 {
-				q, ctx = r.queue(compute.QueueOptions{}), context.Background() //nolint:usetesting // It has no Done.
+				q, ctx = r.queue(compute.QueueOptions{}), context.Background()
 			}
 			group.Go(func() {
 				out := make([]int32, 128)
