@@ -12,12 +12,26 @@ import (
 	"github.com/kiln/kiln/internal/clc/types"
 )
 
-// The steps that a call of a function of package numeric counts as.
-const (
-	cheap       = 2
-	costly      = 16
-	costlyTwice = 64 // on doubles
-)
+// cheap is the number of steps that a simple function of package numeric counts as.
+const cheap = 2
+
+// costOf returns roughly how many steps a function takes on one lane.
+func costOf(f *builtin.Overload, lane numeric.Type) uint8 {
+	switch f.Name {
+	case "tgamma", "lgamma", "erf", "erfc":
+		return 200
+	case "fmin", "fmax", "floor", "ceil", "trunc", "rint", "round", "copysign", "mad", "fma", "fabs", "sqrt", "rsqrt":
+		return 2 * cheap
+	}
+	switch {
+	case f.Family != builtin.Math:
+		return cheap
+	case lane == numeric.Double:
+		return 64
+	default:
+		return 20
+	}
+}
 
 func (b *builder) builtin(e *tree.BuiltinCall) value {
 	switch f := e.Func; f.Family {
@@ -150,12 +164,8 @@ func (b *builder) numeric(e *tree.BuiltinCall, args []value) value {
 		return b.onVectors(bytecode.Instr{Op: bytecode.Whole, X: index}, args, t.Lanes())
 	case f.UnaryOut != nil || f.BinaryOut != nil:
 		return b.withOutput(index, args, e.Args[len(args)-1].Type())
-	case e.Func.Family != builtin.Math:
-		return b.apply(index, cheap, args...)
-	case key.lane == numeric.Double:
-		return b.apply(index, costlyTwice, args...)
 	default:
-		return b.apply(index, costly, args...)
+		return b.apply(index, costOf(e.Func, key.lane), args...)
 	}
 }
 

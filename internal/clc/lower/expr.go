@@ -176,10 +176,15 @@ func (b *builder) update(e *tree.Update, needed bool) value {
 	return v
 }
 
+// logical computes && or ||. Only the first operand decides a branch.
 func (b *builder) logical(e *tree.Logical) value {
-	truth, end := b.copyOf(value{bytecode.Zero}), b.newLabel()
-	b.branch(e, false, end)
-	b.move(truth, value{b.number(1)})
+	decisive, shortcut := e.Op == tree.LogicalOr, bytecode.Zero
+	if decisive {
+		shortcut = b.number(1)
+	}
+	truth, end := b.copyOf(value{shortcut}), b.newLabel()
+	b.branch(e.X, decisive, end)
+	b.emit(bytecode.Instr{Op: bytecode.Ne, D: truth[0], A: b.scalar(e.Y)})
 	b.mark(end)
 	return truth
 }
@@ -188,7 +193,6 @@ func (b *builder) conditional(e *tree.Conditional) value {
 	var v value
 	if e.Type().Kind != types.Void {
 		v = b.temps(e.Type().Lanes())
-		delete(b.records, v[0])
 	}
 	arm := func(x tree.Expr) {
 		if floor := b.top; v == nil {

@@ -79,14 +79,14 @@ type builder struct {
 	sizeStop int        // the unit's size at which this kernel is too large
 	depth    int
 
-	labels    []int                  // the instruction of each label
-	straight  int                    // the first instruction since the last label
-	poisons   []poison               // of the open scopes
-	scoped    []poison               // of those that have ended
-	records   map[bytecode.Reg]place // the struct or union last loaded as each register
-	pointers  map[any]uint64         // of the regions, by variable or call
-	unlinked  []*tree.Var            // constants whose pointers are still to be filled in
-	functions map[any]int32          // indices in Funcs
+	labels    []int                            // the instruction of each label
+	straight  int                              // the first instruction since the last label
+	poisons   []poison                         // of the open scopes
+	scoped    []poison                         // of those that have ended
+	records   map[bytecode.Reg]bytecode.Access // the pending read of the record that a register points to
+	pointers  map[any]uint64                   // of the regions, by variable or call
+	unlinked  []*tree.Var                      // constants whose pointers are still to be filled in
+	functions map[any]int32                    // indices in Funcs
 	olds      map[*tree.Old]value
 
 	round    bytecode.Reg // see rounds
@@ -106,7 +106,7 @@ func (u *unit) kernel(f *tree.Func) *bytecode.Kernel {
 		sizeStop:  min(u.size+MaxKernelSize, MaxProgramSize),
 		pointers:  map[any]uint64{},
 		functions: map[any]int32{},
-		records:   map[bytecode.Reg]place{},
+		records:   map[bytecode.Reg]bytecode.Access{},
 		olds:      map[*tree.Old]value{},
 		written:   map[bytecode.Reg]bool{},
 	}

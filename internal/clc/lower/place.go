@@ -172,7 +172,7 @@ func (b *builder) load(p place) value {
 		return p.regs
 	case p.t.IsRecord():
 		r := b.pointer(p.address)
-		b.records[r] = p
+		b.records[r] = b.access(p, p.t.Size)
 		return value{r}
 	case p.t.Kind == types.Void:
 		return nil
@@ -212,14 +212,15 @@ func (b *builder) writable(p place) value {
 	return regs
 }
 
-// copyRecord copies the struct or union that from points to.
+// copyRecord copies the struct or union that from points to. If that is the
+// result of ?: its alignment is not known, and goes unchecked.
 func (b *builder) copyRecord(to place, from bytecode.Reg) {
-	source, loaded := b.records[from]
-	if !loaded || source.t != to.t {
-		source = place{t: to.t, address: address{packed: true}}
+	read, loaded := b.records[from]
+	if !loaded || read.Size != int64(to.t.Size) {
+		read = bytecode.Access{Size: int64(to.t.Size), Pos: b.pos}
 	}
 	in := bytecode.Instr{Op: bytecode.Copy, A: b.pointer(to.address), B: from, X: b.wholeAccess(to)}
-	b.wholeAccess(source)
+	b.addAccess(read)
 	b.emit(in)
 }
 

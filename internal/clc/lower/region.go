@@ -52,8 +52,9 @@ func (b *builder) reserve(used *int, v *tree.Var, limit int) int {
 
 // link fills in the pointers within constants.
 func (b *builder) link() {
-	for i := 0; i < len(b.unlinked); i++ {
-		v := b.unlinked[i]
+	for len(b.unlinked) > 0 {
+		v := b.unlinked[0]
+		b.unlinked = b.unlinked[1:]
 		data := slices.Clone(v.Data)
 		for range len(data)/64 + len(v.Relocs) {
 			b.spend()

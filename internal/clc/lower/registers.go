@@ -34,6 +34,7 @@ func (b *builder) checkRegisters() {
 // temps allocates n registers in a row.
 func (b *builder) temps(n int) value {
 	v := row(bytecode.Reg(b.top), n)
+	delete(b.records, bytecode.Reg(b.top))
 	b.top += n
 	b.peak = max(b.peak, b.top)
 	b.checkRegisters()

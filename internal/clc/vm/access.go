@@ -18,7 +18,7 @@ func address(in *bytecode.Instr, a *bytecode.Access, r *registerFile) uint64 {
 //go:norace
 func (w *worker) load(in *bytecode.Instr, r *registerFile) bool {
 	a := &w.accesses[in.X]
-	w.fuel -= accessCost
+	w.fuel -= accessCost + a.Size>>1
 	p := address(in, a, r)
 	id, offset := bytecode.Split(p)
 	var s spot
@@ -64,7 +64,7 @@ func (w *worker) loadVolatile(s spot, in *bytecode.Instr, p, value uint64) bool 
 //go:norace
 func (w *worker) store(in *bytecode.Instr, r *registerFile) bool {
 	a := &w.accesses[in.X]
-	w.fuel -= accessCost
+	w.fuel -= accessCost + a.Size>>1
 	p := address(in, a, r)
 	id, offset := bytecode.Split(p)
 	var s spot
@@ -107,7 +107,7 @@ func (w *worker) stampLanes(s spot, site int32, changed uint64, laneSize int) bo
 // write, and site+1 the read.
 func (w *worker) copy(to, from uint64, site int32) bool {
 	write, read := &w.accesses[site], &w.accesses[site+1]
-	w.fuel -= 2*accessCost + write.Size/4
+	w.fuel -= 2*accessCost + write.Size/2
 	src, ok := w.locate(from, read, Read)
 	if !ok || src.region != nil && src.detector != nil && !w.stamp(src, site+1, w.readKind(read), false) {
 		return false

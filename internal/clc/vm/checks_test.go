@@ -18,7 +18,7 @@ func requireFaults(t *testing.T, kind vm.FaultKind, off vm.Checks, bodies map[st
 	for name, body := range bodies {
 		t.Run(name, func(t *testing.T) {
 			for _, seed := range seeds {
-				faultOf(t, newBench(t, body).run(vm.Options{Seed: seed}), kind)
+				requireFault(t, newBench(t, body).run(vm.Options{Seed: seed}), kind)
 			}
 			require.NoError(t, newBench(t, body).run(vm.Options{Skip: off}))
 		})
@@ -100,7 +100,7 @@ func TestBufferAccessAndBounds(t *testing.T) {
 		`read of 4 bytes at offset 20 of buffer "part" (parameter a), which has 20 bytes`)
 
 	b.a = vm.Buffer{}
-	faultOf(t, b.run(vm.Options{}), vm.NullPointer)
+	requireFault(t, b.run(vm.Options{}), vm.NullPointer)
 }
 
 func TestDivergence(t *testing.T) {
@@ -170,6 +170,7 @@ func TestUninitializedValues(t *testing.T) {
 		"unused lanes":        `float4 v; v.xy = 1; v = v * 2 + v; ((global float4*)a)[i] = v; b[i] = v.y + ((global float4*)a)[i].x;`,
 		"cross":               `float4 v; v.xyz = i; vstore4(convert_int4(cross(v, v + 1)), i, a); b[i] = cross(v, v).w;`,
 		"fourth lane":         `((global int3*)raw)[i] = (int3)(1); vstore4(vload4(i, raw), i, a); int3 v = 1; b[i] = as_int4(v).w;`,
+		"unused truth":        `int x; bool both = l > 1 && x > 0; a[i] = l < 2 ? both : 0;`,
 		"select":              `int x; a[i] = select(x, 1, l + 1);`,
 		"vector conditional":  `int2 x, y = 1; x.x = 3; vstore2((int2)(-1, 0) ? x : y, i, a); b[i] = a[2 * i + 1];`,
 		"bitselect":           `int x; a[i] = bitselect(x, 1, l - l - 1);`,
@@ -215,6 +216,6 @@ func TestBudgetDoesNotGrowWithTheLaunch(t *testing.T) {
 	steps, err := new(vm.Machine).Run(b.kernel, items(4096, 4), buffers(b.a, b.b, b.raw), vm.Options{Budget: 5000})
 	require.NoError(t, err)
 	assert.Greater(t, steps, uint64(100*5000))
-	faultOf(t, b.run(vm.Options{Budget: 500}), vm.BudgetExceeded)
+	requireFault(t, b.run(vm.Options{Budget: 500}), vm.BudgetExceeded)
 	require.NoError(t, b.run(vm.Options{Budget: 500, Skip: vm.CheckBudget}))
 }

@@ -170,14 +170,19 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 			}
 
 		case bytecode.AddVec:
+			w.fuel -= int64(in.X)
 			addVec(in, r)
 		case bytecode.SubVec:
+			w.fuel -= int64(in.X)
 			subVec(in, r)
 		case bytecode.MulVec:
+			w.fuel -= int64(in.X)
 			mulVec(in, r)
 		case bytecode.DivVec:
+			w.fuel -= int64(in.X)
 			divVec(in, r)
 		case bytecode.MulAddVec:
+			w.fuel -= int64(in.X)
 			mulAddVec(in, r)
 		case bytecode.Call1:
 			w.fuel -= int64(in.N)
@@ -188,6 +193,9 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 		case bytecode.Call3:
 			w.fuel -= int64(in.N)
 			r[in.D] = w.funcs[in.X].Ternary(r[in.A], r[in.B], r[in.C])
+		case bytecode.Reduce:
+			w.fuel -= vectorCost
+			r[in.D] = w.funcs[in.X].Reduce(r[in.A:][:in.N], r[in.B:][:in.N])
 
 		case bytecode.Load:
 			if !w.load(in, r) {
@@ -211,7 +219,7 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 		continue
 
 	jump:
-		w.fuel -= int64(pc) - int64(in.X)
+		w.fuel -= int64(pc) - int64(in.X) + jumpCost
 		if pc = int(in.X); w.fuel <= int64(pc) {
 			break
 		}
@@ -229,9 +237,16 @@ func (w *worker) perform(in *bytecode.Instr, r *registerFile) bool {
 	case bytecode.Poison:
 		r[in.D] = 0
 		return w.poison(in.D, bytecode.Format(in.N))
-	case bytecode.CallOut, bytecode.Reduce, bytecode.Whole:
+	case bytecode.CallOut:
+		w.fuel -= outputCost
+		if f := &w.funcs[in.X]; f.UnaryOut != nil {
+			r[in.D], r[in.D+1] = f.UnaryOut(r[in.A])
+		} else {
+			r[in.D], r[in.D+1] = f.BinaryOut(r[in.A], r[in.B])
+		}
+	case bytecode.Whole:
 		w.fuel -= vectorCost
-		callOnVectors(&w.funcs[in.X], in, r)
+		w.funcs[in.X].Whole(r[in.D:][:in.N], r[in.A:][:in.N], r[in.B:][:in.N])
 	case bytecode.Atomic:
 		return w.atomic(in, r)
 	case bytecode.Copy:

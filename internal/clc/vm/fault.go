@@ -86,8 +86,8 @@ type Access struct {
 }
 
 // A Fault is the first error that a launch made. The launch stopped there, and
-// memory holds what was written before.
-type Fault struct {
+// memory holds whatever had been written.
+type Fault struct { //nolint:errname // the term that users of the mock know
 	Kind   FaultKind
 	Kernel string
 	Access // the step that faulted

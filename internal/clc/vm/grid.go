@@ -17,7 +17,7 @@ type grid struct {
 	seed              uint64
 }
 
-func (g *grid) set(r Range, seed uint64) error {
+func (g *grid) setRange(r Range, seed uint64) error {
 	if r.Dims < 1 || r.Dims > 3 {
 		return fmt.Errorf("%w: a range has 1 to 3 dimensions, not %d", ErrLaunch, r.Dims)
 	}
@@ -43,8 +43,8 @@ func (g *grid) set(r Range, seed uint64) error {
 	return nil
 }
 
-// describe sets the registers that hold the sizes of the launch.
-func (g *grid) describe(regs []uint64) {
+// describeRange sets the registers that hold the sizes of the launch.
+func (g *grid) describeRange(regs []uint64) {
 	regs[bytecode.WorkDim] = uint64(g.Dims)
 	table := func(first bytecode.Reg, v [3]int, beyond uint64) {
 		*(*[bytecode.TableSize]uint64)(regs[first:]) = [...]uint64{uint64(v[0]), uint64(v[1]), uint64(v[2]), beyond}
@@ -72,8 +72,8 @@ func (g *grid) itemAt(n, group int) int {
 	return permute(n, g.groupSize, mix(g.seed)+uint64(group))
 }
 
-// item names the item with the given index in a group.
-func (g *grid) item(group [3]int, index int) Item {
+// identify names the item with the given index in a group.
+func (g *grid) identify(group [3]int, index int) Item {
 	x, y, z := coordinates(index, &g.Local)
 	it := Item{Group: group, Local: [3]int{x, y, z}}
 	for d := range it.Global {

@@ -70,6 +70,11 @@ func run(k *vm.Kernel, r vm.Range, args []vm.Arg, o vm.Options) error {
 	return err
 }
 
+func requireFault(t testing.TB, err error, kind vm.FaultKind) {
+	t.Helper()
+	_ = faultOf(t, err, kind)
+}
+
 func faultOf(t testing.TB, err error, kind vm.FaultKind) *vm.Fault {
 	t.Helper()
 	var f *vm.Fault

@@ -57,7 +57,7 @@ func TestImageFaults(t *testing.T) {
 		`int2 p; write_imagef(dst, p, 0);`:              vm.Uninitialized,
 		`int2 p; out[0] = read_imagef(src, edge, p).w;`: vm.Uninitialized,
 	} {
-		faultOf(t, runImages(t, body, imageArgs(t), vm.Options{}), kind)
+		requireFault(t, runImages(t, body, imageArgs(t), vm.Options{}), kind)
 		assert.NoError(t, runImages(t, body, imageArgs(t), vm.Options{Skip: vm.AllChecks}), body)
 	}
 	assert.NoError(t, runImages(t, `float4 c; c.x = 1; write_imagef(dst, at, c);`, imageArgs(t), vm.Options{}))

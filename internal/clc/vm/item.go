@@ -195,7 +195,7 @@ func (w *worker) startGroup() bool {
 		g = w.newGroup()
 	}
 	g.order, g.id = order, w.groupAt(order)
-	g.corner = w.grid.item(g.id, 0).Global
+	g.corner = w.identify(g.id, 0).Global
 	g.started, g.ended, g.rounds, g.allCopies = 0, 0, 0, 0
 	g.items, g.copies = g.items[:0], g.copies[:0]
 	clear(g.memory)

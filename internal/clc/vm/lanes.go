@@ -90,21 +90,6 @@ func mulAddVec(in *bytecode.Instr, r *registerFile) {
 	}
 }
 
-// callOnVectors runs CallOut, Reduce or Whole.
-func callOnVectors(f *numeric.Func, in *bytecode.Instr, r *registerFile) {
-	a, b := r[in.A:][:in.N], r[in.B:][:in.N]
-	switch {
-	case f.Reduce != nil:
-		r[in.D] = f.Reduce(a, b)
-	case f.Whole != nil:
-		f.Whole(r[in.D:][:in.N], a, b)
-	case f.UnaryOut != nil:
-		r[in.D], r[in.D+1] = f.UnaryOut(r[in.A])
-	default:
-		r[in.D], r[in.D+1] = f.BinaryOut(r[in.A], r[in.B])
-	}
-}
-
 // Functions that touch device memory are hidden from Go's race detector: with
 // several workers, a kernel's races are its own, and harm nothing else.
 

@@ -24,7 +24,8 @@ const (
 )
 
 // DefaultBudget is the step budget unless [Options.Budget] gives another. A
-// step takes one or two nanoseconds.
+// step is a simple instruction, and takes about two nanoseconds; memory
+// accesses, built-in functions and barriers count as several.
 const DefaultBudget = 1_000_000_000
 
 // Options say how a launch runs. The zero value makes every check, on one goroutine.

@@ -104,7 +104,7 @@ func (l *launch) prepare(k *Kernel, r Range, args []Arg, o Options) error {
 	l.kernel, l.args, l.opts = k, append(l.args[:0], args...), o
 	l.next.Store(0)
 	l.stopped.Store(false)
-	if err := l.grid.set(r, o.Seed); err != nil {
+	if err := l.setRange(r, o.Seed); err != nil {
 		return fmt.Errorf("kernel %q: %w", k.Name, err)
 	}
 	if err := l.checkArgs(); err != nil {
@@ -158,7 +158,7 @@ func (l *launch) fillRegisters() {
 	l.registers = resized(l.registers, code.Registers)
 	regs := l.registers
 	copy(regs[code.Registers-len(code.Constants):], code.Constants)
-	l.grid.describe(regs)
+	l.describeRange(regs)
 	for i, p := range l.kernel.Params {
 		arg, lanes := &l.args[i], regs[code.Params[i].Reg:][:p.Type.Lanes()]
 		switch t := p.Type; {

@@ -59,7 +59,7 @@ func TestRacesMatchTheDefinition(t *testing.T) {
 		var body strings.Builder
 		events, racy := map[int]event{}, false // by line
 		var list []event
-		phases := map[bool]int{}
+		phases, groups := map[bool]int{}, rapid.IntRange(1, 2).Draw(rt, "groups")
 		length, mayRace := rapid.IntRange(1, 30).Draw(rt, "length"), rapid.Bool().Draw(rt, "may race")
 		for line := 2; line < 2+length && !racy; line++ {
 			body.WriteString("\n")
@@ -69,7 +69,7 @@ func TestRacesMatchTheDefinition(t *testing.T) {
 				continue
 			}
 			e := drawEvent(rt)
-			e.phase = phases[e.local]
+			e.item, e.phase = e.item%(4*groups), phases[e.local]
 			if racy = slices.ContainsFunc(list, e.races); racy && (!mayRace || line < length/2) {
 				racy = false
 				continue
@@ -78,7 +78,8 @@ func TestRacesMatchTheDefinition(t *testing.T) {
 			body.WriteString(e.source())
 		}
 		o := vm.Options{StrictRaces: true, Skip: vm.CheckUninitialized, Seed: rapid.Uint64Range(0, 3).Draw(rt, "seed")}
-		err := newBench(t, body.String()).run(o)
+		b := newBench(t, body.String())
+		err := run(b.kernel, items(4*groups, 4), buffers(b.a, b.b, b.raw), o)
 		f, found := errors.AsType[*vm.Fault](err)
 		require.Equal(rt, racy, found, "%s\n%v", &body, err)
 		if found {

@@ -7,9 +7,8 @@ import (
 
 func (w *worker) print(in *bytecode.Instr, r *registerFile) bool {
 	call := &w.code.Prints[in.X]
-	args := append(w.scratch.values[:0], call.Args...)
-	w.scratch.values = args
-	lanes := r[in.A:]
+	w.scratch.values = append(w.scratch.values[:0], call.Args...)
+	args, lanes := w.scratch.values, r[in.A:]
 	for i := range args {
 		arg := &args[i]
 		arg.Values, lanes = lanes[:arg.Lanes], lanes[arg.Lanes:]

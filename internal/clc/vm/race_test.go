@@ -107,7 +107,7 @@ func TestIdiomsFaultOnlyWhenStrict(t *testing.T) {
 	requireClean(t, vm.Options{}, idioms)
 	for name, body := range idioms {
 		t.Run("strict "+name, func(t *testing.T) {
-			faultOf(t, newBench(t, body).run(vm.Options{StrictRaces: true}), vm.DataRace)
+			requireFault(t, newBench(t, body).run(vm.Options{StrictRaces: true}), vm.DataRace)
 		})
 	}
 }
@@ -130,7 +130,7 @@ func TestRacesThroughAliases(t *testing.T) {
 	whole := vm.NewBuffer(256)
 	require.NoError(t, run(k, items(8, 4), buffers(whole, whole), vm.Options{}))
 	require.NoError(t, run(k, items(8, 4), buffers(whole.Slice(0, 32), whole.Slice(32, 32)), vm.Options{}))
-	faultOf(t, run(k, items(8, 4), buffers(whole, whole.Slice(16, 32)), vm.Options{}), vm.DataRace)
+	requireFault(t, run(k, items(8, 4), buffers(whole, whole.Slice(16, 32)), vm.Options{}), vm.DataRace)
 }
 
 func TestLaunchesDoNotRaceWithEachOther(t *testing.T) {
@@ -138,7 +138,7 @@ func TestLaunchesDoNotRaceWithEachOther(t *testing.T) {
 	racy, sound := newBench(t, `((global char*)a)[0] = i;`), newBench(t, `a[(i + b[0]) % 8] = i;`)
 	for shift := range byte(4) {
 		_, err := m.Run(racy.kernel, items(8, 4), buffers(sound.a, sound.b, sound.raw), vm.Options{})
-		faultOf(t, err, vm.DataRace)
+		requireFault(t, err, vm.DataRace)
 		sound.b.Write(0, []byte{shift})
 		_, err = m.Run(sound.kernel, items(8, 4), buffers(sound.a, sound.b, sound.raw), vm.Options{})
 		require.NoError(t, err)

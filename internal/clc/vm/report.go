@@ -34,7 +34,7 @@ func (r *region) describe() string {
 
 // newFault returns a fault of the running item.
 func (w *worker) newFault(kind FaultKind, at source.Pos) *Fault {
-	return &Fault{Kind: kind, Kernel: w.kernel.Name, Access: Access{Pos: at.Position(), Item: w.grid.item(w.group.id, w.item.index)}}
+	return &Fault{Kind: kind, Kernel: w.kernel.Name, Access: Access{Pos: at.Position(), Item: w.identify(w.group.id, w.item.index)}}
 }
 
 // memoryFault returns a fault whose detail describes the access.
@@ -116,7 +116,7 @@ func (w *worker) raced(s spot, site int32, kind race.Kind, other race.Stamp, at 
 	earlier := &w.accesses[otherSite]
 	f.Other = &Access{
 		Kind: accessKind(other.Kind()), Size: cmp.Or(int(earlier.Size), s.size),
-		Pos: earlier.Pos.Position(), Item: w.grid.item(w.groupAt(order), index),
+		Pos: earlier.Pos.Position(), Item: w.identify(w.groupAt(order), index),
 	}
 	advice := "no barrier orders different work-groups"
 	if order == w.group.order {
@@ -134,7 +134,7 @@ func (w *worker) raced(s spot, site int32, kind race.Kind, other race.Stamp, at 
 func (w *worker) diverge(it *item, pc, other int, at source.Pos, did string) bool {
 	w.item = it
 	f := w.newFault(Divergence, w.code.Positions[pc])
-	f.Other = &Access{Pos: at.Position(), Item: w.grid.item(w.group.id, other)}
+	f.Other = &Access{Pos: at.Position(), Item: w.identify(w.group.id, other)}
 	f.Detail = fmt.Sprintf("it waits at this barrier, but %s %s", f.Other.Item, did)
 	return w.fail(f)
 }
@@ -145,7 +145,7 @@ func (w *worker) copyDiverged(c *asyncCopy, other int, at source.Pos, did string
 	f := w.newFault(Divergence, w.accesses[c.site].Pos)
 	f.Detail = fmt.Sprintf("only %d of the group's %d items start this async copy", c.items, w.groupSize)
 	if other >= 0 {
-		f.Other = &Access{Pos: at.Position(), Item: w.grid.item(w.group.id, other)}
+		f.Other = &Access{Pos: at.Position(), Item: w.identify(w.group.id, other)}
 		f.Detail = fmt.Sprintf("all items must start the same async copy, but %s %s", f.Other.Item, did)
 	}
 	return w.fail(f)

@@ -107,6 +107,7 @@ func (w *worker) loadUnset(s spot, first bytecode.Reg, n int, f bytecode.Format)
 		it.settle(first, n)
 		return true
 	}
+	w.fuel -= int64(2 * s.size)
 	lanes := w.scratch.lanes[:n]
 	decode(lanes, w.readMask(s), f)
 	for i, bits := range lanes {
@@ -129,6 +130,7 @@ func (w *worker) storeUnset(s spot, in *bytecode.Instr) bool {
 	case unset == len(lanes) && s.space == types.Global:
 		return w.storedUnset(s, a, Write)
 	default:
+		w.fuel -= 2 * a.Size
 		w.scratch.bytes = resized(w.scratch.bytes, s.size)
 		encode(w.scratch.bytes, lanes, a.Format)
 		s.writeMask(w.scratch.bytes, nil)
@@ -143,7 +145,7 @@ func (w *worker) copyUnset(dst, src spot, a *bytecode.Access) bool {
 		dst.markSet()
 		return true
 	}
-	w.fuel -= a.Size
+	w.fuel -= 2 * a.Size
 	mask := w.readMask(src)
 	if dst.space == types.Global && holdsNothing(mask, a.Significant) {
 		return w.storedUnset(dst, a, Write)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kiln/kiln/internal/clc/bytecode"
 	"github.com/kiln/kiln/internal/clc/numeric"
-	"github.com/kiln/kiln/internal/clc/types"
 	"github.com/kiln/kiln/internal/clc/vm/race"
 )
 
@@ -79,21 +78,16 @@ func (w *worker) end() {
 	w.code, w.accesses, w.funcs, w.err = nil, nil, nil, nil
 }
 
-// detector returns the race detector of a shared space.
-func (w *worker) detector(space types.Space) *race.Detector {
-	if space == types.Local {
-		return &w.detectors[local]
-	}
-	return &w.detectors[global]
-}
-
 // The steps that operations count as, beside the one of their instruction.
 const (
-	accessCost = 4
-	atomicCost = 16
+	jumpCost   = 1  // if taken
+	accessCost = 4  // and one for every two bytes
+	detourCost = 24 // a hard case for the race detector
+	atomicCost = 24
 	switchCost = 16 // going on to another item
-	traceCost  = 8
-	vectorCost = 16 // a function of whole vectors, or with two results
+	traceCost  = 12
+	vectorCost = 8  // a function of whole vectors
+	outputCost = 64 // a function with two results
 	imageCost  = 100
 	printCost  = 2000
 )
@@ -102,12 +96,13 @@ func (w *worker) steps() uint64 { return w.granted - uint64(w.fuel) }
 
 // refuel grants more steps, unless the launch must stop.
 func (w *worker) refuel() bool {
-	const portion = 1 << 18
+	const portion = 1 << 16
 	select {
 	case <-w.opts.Cancel:
 		return w.fail(ErrCanceled)
 	default:
 	}
+	w.fuel -= detourCost * int64(w.detectors[global].Detours()+w.detectors[local].Detours())
 	used := w.steps() - w.lastFinish
 	if used >= w.opts.Budget {
 		f := w.newFault(BudgetExceeded, w.code.Positions[min(w.item.pc, len(w.code.Code)-1)])

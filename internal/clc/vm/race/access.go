@@ -81,6 +81,13 @@ func (d *Detector) standsIn(s Stamp) bool {
 	return s >= d.phaseStart && !d.config.Unfenced
 }
 
+// Detours returns how many cells have taken the slow path since the last call.
+func (d *Detector) Detours() int {
+	n := d.detours
+	d.detours = 0
+	return n
+}
+
 // A relation says how an earlier access stands to the running item.
 type relation uint8
 
@@ -110,6 +117,7 @@ func (d *Detector) relation(s Stamp) relation {
 // general checks an access against the stamps of c, which holds old, and keeps
 // those that still matter. It returns the stamp that the access races with, or 0.
 func (d *Detector) general(c cell, old, now Stamp, same bool) Stamp {
+	d.detours++
 	stamps := d.peek(old)
 	var relations [len(stamps.stamps)]relation
 	is, lenient := now.Kind(), !d.config.Strict

@@ -73,6 +73,7 @@ type Detector struct {
 	// groupStart, and those since the last barrier that fenced from phaseStart.
 	me, groupStart, phaseStart Stamp
 	siteMask                   Stamp // the site and the kind
+	detours                    int
 
 	pool
 	records
@@ -102,8 +103,9 @@ type Item struct {
 // Begin starts a launch.
 func (d *Detector) Begin(c Config) {
 	const minClockBits = 12
+	c.Local = c.Local || c.Groups == 1
 	d.config = c
-	d.itemShift = uint8(kindBits + bits.Len(uint(c.Sites)))
+	d.itemShift = uint8(kindBits + bits.Len(uint(max(c.Sites, 1)-1)))
 	d.clockShift = d.itemShift + uint8(bits.Len(uint(c.GroupSize-1)))
 	groupBits, clockBits := bits.Len(uint(c.Groups-1)), 1
 	if c.Fenced {
@@ -117,7 +119,7 @@ func (d *Detector) Begin(c Config) {
 
 // End forgets the launch, and empties every shadow that it used.
 func (d *Detector) End() {
-	d.group, d.item = nil, nil
+	d.group, d.item, d.detours = nil, nil, 0
 	d.reclaimPages()
 	d.resetRecords()
 	d.resetReleases()

@@ -54,12 +54,12 @@ func (r *records) take(s Stamp) list {
 }
 
 // put gives c, which holds old, the stamps of a list that is not empty.
-func (r *records) put(c cell, old Stamp, stamps *list) {
-	const maxRecords = 1 << 20 // so that an index fits the narrowest cell
+func (d *Detector) put(c cell, old Stamp, stamps *list) {
+	r := &d.records
 	if old.Kind() == recordKind {
 		r.take(old)
 	}
-	if stamps.n == 1 || len(r.free) == 0 && len(r.table) == maxRecords {
+	if stamps.n == 1 || len(r.free) == 0 && len(r.table) >= d.maxRecords() {
 		c.set(stamps.stamps[0])
 		return
 	}
@@ -76,6 +76,11 @@ func (r *records) put(c cell, old Stamp, stamps *list) {
 	*rec = record{*stamps, c, true}
 	c.set(Tag(index, recordKind))
 }
+
+// maxRecords keeps the table smaller than the memory that it describes, past a
+// few megabytes, and an index within the narrowest cell. Records last only until
+// their group ends, so few launches come near it; those keep a cell's oldest stamp.
+func (d *Detector) maxRecords() int { return min(1<<16+32*len(d.lent), 1<<20) }
 
 // EndGroup records that a group has finished. To later groups all its items
 // are alike, so most of its records shrink to one stamp.

@@ -37,13 +37,6 @@ type cell struct {
 	offset int
 }
 
-func (c cell) get() Stamp {
-	if words := c.shadow.words[c.offset>>pageShift]; words != nil {
-		return words[c.offset%pageSize/wordSize]
-	}
-	return c.shadow.bytes[c.offset>>pageShift].get(c.offset % pageSize)
-}
-
 func (c cell) set(s Stamp) {
 	if words := c.shadow.words[c.offset>>pageShift]; words != nil {
 		words[c.offset%pageSize/wordSize] = s
