@@ -88,10 +88,10 @@ func TestOclgrindFindsBugs(t *testing.T) {
 	}
 	for _, text := range []string{
 		"kernel void k(global int *p) { p[0] = get_global_id(0); }",
-		"kernel void k(global int *p) { local int x[2]; p[get_global_id(0)] = x[p[2]]; }",
+		"kernel void k(global int *p) { p[get_global_id(0)] = p[2]; }",
 	} {
 		c := openDriver(t)
-		a, err := compute.NewArray[int32](c, 3)
+		a, err := compute.NewArray[int32](c, 3, compute.ArrayOptions{Uninitialized: true})
 		require.NoError(t, err)
 		require.NoError(t, c.Queue().Launch(build(t, c, text), compute.Range1D(2), a))
 		require.NoError(t, c.Close())

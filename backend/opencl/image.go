@@ -74,15 +74,18 @@ func nativeImageDesc(desc driver.ImageDesc) *cl.ImageDesc {
 	return native
 }
 
-func (c *clContext) NewImage(desc driver.ImageDesc) (driver.Memory, error) {
+func (c *clContext) createImage(format cl.ImageFormat, desc driver.ImageDesc) (driver.Memory, error) {
 	call := cl.Begin()
 	defer call.End()
-	format := &cl.ImageFormat{Order: channelOrders[desc.Format.Order], Type: channelTypes[desc.Format.Type]}
 	id, err := call.Create(&c.api.CreateImage, c.id, accessFlags(desc.Access),
-		cl.Ref(call, format), cl.Ref(call, nativeImageDesc(desc)), 0)
-	m := driver.Memory(id)
+		cl.Ref(call, &format), cl.Ref(call, nativeImageDesc(desc)), 0)
+	return driver.Memory(id), c.explain(err)
+}
+
+func (c *clContext) NewImage(desc driver.ImageDesc) (driver.Memory, error) {
+	m, err := c.createImage(cl.ImageFormat{Order: channelOrders[desc.Format.Order], Type: channelTypes[desc.Format.Type]}, desc)
 	if err != nil || desc.Kind == driver.Image1DBuffer {
-		return m, c.explain(err)
+		return m, err
 	}
 	return c.initialize(m, nil, func(q *queue, o driver.Order) (driver.Event, error) {
 		return q.FillImage(driver.Area{Memory: m}, desc.Size, [4]uint32{}, o)
@@ -172,25 +175,44 @@ func (p pixelCopy) enqueue(q *queue, o driver.Order) (driver.Event, error) {
 }
 
 func (q *queue) copyPixels(p pixelCopy, o driver.Order) (driver.Event, error) {
-	event, err := p.enqueue(q, o)
-	if cl.CodeOf(err) != cl.InvalidValue || p.size[2] > 1 {
-		return event, err
-	}
-	// NVIDIA refuses several layers of a 1D array at once.
-	pixel, sizeErr := q.pixelSize(p.image.Memory)
-	if sizeErr != nil {
+	kind, err := q.imageType(p.image.Memory)
+	if err != nil {
 		return 0, err
 	}
-	return q.inSteps(o, p.size[1], func(layer int, o driver.Order) (driver.Event, error) {
-		one := p
-		one.image.Origin[1], one.offset, one.size[1] = p.image.Origin[1]+layer, p.offset+layer*p.size[0]*pixel, 1
-		return one.enqueue(q, o)
-	})
+	if kind == cl.MemObjectImage1DArray && p.image.Origin[1]+p.size[1] > 1 {
+		return q.copyLayers(p, o)
+	}
+	return p.enqueue(q, o)
 }
 
-func (q *queue) pixelSize(m driver.Memory) (int, error) {
-	size, err := q.api.GetImageInfo.Of(uintptr(m)).Word(cl.ImageElementSize, cl.WordSize)
-	return int(size), q.context.explain(err)
+// copyLayers goes through the rows of a 2D image, because NVIDIA copies between
+// a buffer and a 1D array's first layer only.
+func (q *queue) copyLayers(p pixelCopy, o driver.Order) (driver.Event, error) {
+	format, err := q.api.GetImageInfo.Of(uintptr(p.image.Memory)).Word(cl.ImageFormatKey, cl.WordSize)
+	if err != nil {
+		return 0, q.context.explain(err)
+	}
+	scratch, err := q.context.createImage(cl.ImageFormat{Order: uint32(format), Type: uint32(uint64(format) >> 32)},
+		driver.ImageDesc{Kind: driver.Image2D, Size: p.size})
+	if err != nil {
+		return 0, err
+	}
+	defer q.context.ReleaseMemory(scratch)
+	withBuffer, layers := p, p.size[1]
+	withBuffer.image = driver.Area{Memory: scratch}
+	return q.inSteps(o, layers+1, func(step int, o driver.Order) (driver.Event, error) {
+		if p.toImage {
+			step-- // The buffer's step comes first instead of last.
+		}
+		if step < 0 || step == layers {
+			return withBuffer.enqueue(q, o)
+		}
+		dst, src := driver.Area{Memory: scratch, Origin: [3]int{0, step, 0}}, p.image
+		if src.Origin[1] += step; p.toImage {
+			dst, src = src, dst
+		}
+		return q.CopyImage(dst, src, [3]int{p.size[0], 1, 1}, o)
+	})
 }
 
 func (q *queue) MapImage(
@@ -200,9 +222,9 @@ func (q *queue) MapImage(
 	if err != nil {
 		return driver.Host{}, 0, err
 	}
-	pixel, err := q.pixelSize(a.Memory)
+	pixel, err := q.api.GetImageInfo.Of(uintptr(a.Memory)).Word(cl.ImageElementSize, cl.WordSize)
 	if err != nil {
-		return driver.Host{}, 0, err
+		return driver.Host{}, 0, q.context.explain(err)
 	}
 	call := q.call
 	address, event, err := q.enqueueMap(&q.api.EnqueueMapImage, o, q.id, uintptr(a.Memory), nonBlocking,
@@ -210,7 +232,7 @@ func (q *queue) MapImage(
 	if err != nil {
 		return driver.Host{}, 0, err
 	}
-	width, row, slice := size[0]*pixel, int(call.Out[0]), int(call.Out[1])
+	width, row, slice := size[0]*int(pixel), int(call.Out[0]), int(call.Out[1])
 	if kind == cl.MemObjectImage1DArray && slice != 0 {
 		row, slice = slice, 0
 	}

@@ -96,19 +96,3 @@ func (k *kernel) WorkGroup(d driver.Device) (driver.WorkGroupInfo, error) {
 		PrivateMemory:     p.count(cl.KernelPrivateMemSize),
 	}, nil
 }
-
-// set makes call set an argument before it launches.
-func (k *kernel) set(call *cl.Call, index int, arg *driver.Arg) {
-	size, value := cl.WordSize, uintptr(0)
-	switch arg.Kind {
-	case driver.ArgValue:
-		size, value = len(arg.Bytes), cl.Slice(call, arg.Bytes)
-	case driver.ArgBuffer, driver.ArgImage:
-		value = call.Words(uintptr(arg.Memory))
-	case driver.ArgSampler:
-		value = call.Words(uintptr(arg.Sampler))
-	case driver.ArgLocal:
-		size = arg.Size
-	}
-	call.Before(&k.context.api.SetKernelArg, k.id, uintptr(index), uintptr(size), value)
-}

@@ -3,6 +3,7 @@ package opencl
 import (
 	"context"
 	"sync"
+	"unsafe"
 
 	"github.com/kiln/kiln/backend/opencl/internal/cl"
 	"github.com/kiln/kiln/compute/driver"
@@ -108,26 +109,44 @@ func (q *queue) inSteps(
 	return last, err
 }
 
+// Launch points the driver straight at the fields of l, where an int is a size_t
+// and a handle a pointer.
 func (q *queue) Launch(l *driver.Launch, o driver.Order) (driver.Event, error) {
-	k, call := as[*kernel](l.Kernel), q.call
+	cl.Ref(q.call, l) // Keeps all that l reaches on the heap and alive.
+	k := as[*kernel](l.Kernel)
 	for i := range l.Args {
 		if arg := &l.Args[i]; arg.Changed {
-			k.set(call, i, arg)
+			size, value := argument(arg)
+			q.call.SetArg(q.api, k.id, i, size, value)
 		}
 	}
 	var offset, local uintptr
-	if l.Offset != [3]int{} {
-		offset = call.Sizes(l.Offset)
+	if l.Offset[0]|l.Offset[1]|l.Offset[2] != 0 {
+		offset = cl.Held(&l.Offset)
 	}
 	if l.Local[0] != 0 {
-		local = call.Sizes(l.Local)
+		local = cl.Held(&l.Local)
 	}
 	event, err := q.enqueue(&q.api.EnqueueNDRangeKernel, o,
-		q.id, k.id, uintptr(l.Dims), offset, call.Sizes(l.Global), local)
+		q.id, k.id, uintptr(l.Dims), offset, cl.Held(&l.Global), local)
 	if err != nil {
 		return 0, launchError(err)
 	}
 	return event, nil
+}
+
+// argument returns the last two arguments of clSetKernelArg.
+func argument(arg *driver.Arg) (size int, value uintptr) {
+	switch arg.Kind {
+	case driver.ArgValue:
+		return len(arg.Bytes), cl.Held(unsafe.SliceData(arg.Bytes))
+	case driver.ArgSampler:
+		return cl.WordSize, cl.Held(&arg.Sampler)
+	case driver.ArgLocal:
+		return arg.Size, 0
+	default:
+		return cl.WordSize, cl.Held(&arg.Memory)
+	}
 }
 
 // launchError names what a working device has run out of.

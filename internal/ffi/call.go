@@ -1,10 +1,6 @@
 package ffi
 
-import (
-	"sync"
-
-	"github.com/ebitengine/purego"
-)
+import "sync"
 
 // Func is the address of a C function. It must not be zero when called.
 //
@@ -20,22 +16,20 @@ import (
 // make a variadic method allocate its slice.
 type Func uintptr
 
-type frame [14]uintptr
+// frames holds the arguments of calls, which must be on the heap.
+var frames = sync.Pool{New: func() any { return new([1]Step) }}
 
-// frames holds argument arrays, which purego.SyscallN forces onto the heap.
-var frames = sync.Pool{New: func() any { return new(frame) }}
+func (f Func) call(args ...uintptr) uintptr { return f.CallWords(args) }
 
-func (f Func) call(args ...uintptr) uintptr {
-	words := frames.Get().(*frame)
-	result := f.CallWords(words[:copy(words[:], args)])
-	frames.Put(words)
-	return result
-}
-
-// CallWords calls f with arguments that the caller keeps in a heap array of its
-// own. The caller also keeps what they point to on the heap and alive.
+// CallWords calls f with up to [MaxArgs] arguments. The caller keeps what they
+// point to on the heap and alive.
 func (f Func) CallWords(args []uintptr) uintptr {
-	result, _, _ := purego.SyscallN(uintptr(f), args...)
+	frame := frames.Get().(*[1]Step)
+	step := &frame[0]
+	step.Func, step.Len = f, copy(step.Args[:], args)
+	Sequence(frame[:])
+	result := step.Result
+	frames.Put(frame)
 	return result
 }
 

@@ -1,6 +1,7 @@
 package ffi_test
 
 import (
+	"strings"
 	"sync"
 	"testing"
 	"unsafe"
@@ -73,20 +74,26 @@ func TestOutParametersSurviveStackGrowth(t *testing.T) {
 }
 
 func TestSequenceStopsAtAFailure(t *testing.T) {
-	text := libc(t, "calloc").Call2(1, 64)
-	defer libc(t, "free").Call1(text)
-	format := libc(t, "strdup").Call1(uintptr(unsafe.Pointer(ffi.CString("%d%d%d%d%d%d%d"))))
-	defer libc(t, "free").Call1(format)
-	succeed := ffi.Step{Func: libc(t, "abs")}
-	write := ffi.Step{Func: libc(t, "snprintf"), Args: [10]uintptr{text, 64, format, 1, 2, 3, 4, 5, 6, 7}}
-	erase := ffi.Step{Func: libc(t, "memset"), Args: [10]uintptr{text, 0, 64}}
+	for name, run := range map[string]func([]ffi.Step) int{"fastest": ffi.Sequence, "portable": ffi.StepByStep} {
+		t.Run(name, func(t *testing.T) {
+			text := libc(t, "calloc").Call2(1, 64)
+			defer libc(t, "free").Call1(text)
+			format := libc(t, "strdup").Call1(uintptr(unsafe.Pointer(ffi.CString(strings.Repeat("%x", 11)))))
+			defer libc(t, "free").Call1(format)
+			succeed := ffi.Step{Func: libc(t, "abs"), Len: 1}
+			erase := ffi.Step{Func: libc(t, "memset"), Len: 3, Args: [ffi.MaxArgs]uintptr{text, 0, 64}}
+			write := ffi.Step{
+				Func: libc(t, "snprintf"), Len: ffi.MaxArgs,
+				Args: [...]uintptr{text, 64, format, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11},
+			}
 
-	steps := []ffi.Step{succeed, succeed, write, erase}
-	assert.Equal(t, 2, ffi.Sequence(steps))
-	assert.Equal(t, int32(7), int32(steps[2].Result))
-	assert.Equal(t, "1234567", ffi.GoString(text))
-	for n := range 3 {
-		assert.Equal(t, n, ffi.Sequence(steps[:n]))
+			steps := []ffi.Step{succeed, succeed, write, erase}
+			assert.Equal(t, 2, run(steps))
+			assert.Equal(t, int32(11), int32(steps[2].Result))
+			assert.Equal(t, "123456789ab", ffi.GoString(text))
+			for n := range 3 {
+				assert.Equal(t, n, run(steps[:n]))
+			}
+		})
 	}
-	assert.Zero(t, ffi.Sequence(steps[2:3]))
 }

@@ -1,24 +1,34 @@
 package ffi
 
-// Step is a call of a function that returns a C int, zero for success. Unused
-// arguments are ignored.
+import "github.com/ebitengine/purego"
+
+// MaxArgs is the most arguments that a call can have.
+const MaxArgs = 14
+
+// Step is a call of Func with the first Len of Args.
 type Step struct {
 	Func   Func
-	Args   [10]uintptr
+	Len    int
 	Result uintptr
+	Args   [MaxArgs]uintptr
+
+	count int // in the first step, for the assembly
 }
 
-// Sequence runs steps in order until one fails, and returns how many succeeded.
-// The caller keeps what the arguments point to on the heap and alive.
+// Sequence runs steps in order until one returns a C int that is not zero, and
+// returns how many came before that one. The caller keeps the steps, and what
+// their arguments point to, on the heap and alive.
 //
 // Where it can, it crosses into C once for all steps, since a crossing costs more
 // than a short function does.
 func Sequence(steps []Step) int { return sequence(steps) }
 
+// stepByStep is Sequence for any system.
 func stepByStep(steps []Step) int {
 	for i := range steps {
 		step := &steps[i]
-		if step.Result = step.Func.CallWords(step.Args[:]); int32(step.Result) != 0 {
+		step.Result, _, _ = purego.SyscallN(uintptr(step.Func), step.Args[:step.Len]...)
+		if int32(step.Result) != 0 {
 			return i
 		}
 	}

@@ -16,30 +16,23 @@ type Call struct {
 	// Out receives results through the addresses from OutAt.
 	Out [2]uintptr
 
-	// proc is the function being called, or the one from Before that has failed.
-	proc   *Proc
-	before *Proc
-	steps  []ffi.Step
-	args   []uintptr
-	result uintptr
-	code   int32
-	event  uintptr
-	refs   []unsafe.Pointer
-	words  []uintptr
-	done   chan struct{}
+	steps []ffi.Step
+	// succeeded counts the steps before the one that gave the last result.
+	succeeded int
+	code      int32
+	event     uintptr
+	refs      []unsafe.Pointer
+	words     []uintptr
+	done      chan struct{}
 }
-
-const (
-	maxArgs  = 14 // as clEnqueueReadBufferRect has
-	maxWords = 16
-)
 
 // NewCall returns a Call for one owner to keep and reuse.
 func NewCall() *Call {
+	const usual = 16
 	return &Call{
-		args:  make([]uintptr, 0, maxArgs),
-		refs:  make([]unsafe.Pointer, 0, maxArgs),
-		words: make([]uintptr, 0, maxWords),
+		steps: make([]ffi.Step, 0, 1),
+		refs:  make([]unsafe.Pointer, 0, usual),
+		words: make([]uintptr, 0, usual),
 		done:  make(chan struct{}, 1),
 	}
 }
@@ -66,6 +59,10 @@ func Slice[T any](c *Call, s []T) uintptr {
 	return Ref(c, &s[0])
 }
 
+// Held is a cheaper [Ref] for what the Call reaches already: its own fields, and
+// all that can be reached from a pointer given to Ref.
+func Held[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
+
 // String returns the address of a zero-terminated copy of s.
 func (c *Call) String(s string) uintptr { return Ref(c, ffi.CString(s)) }
 
@@ -83,13 +80,13 @@ func (c *Call) Sizes(v [3]int) uintptr { return c.Words(uintptr(v[0]), uintptr(v
 // from it, since all supported machines are little-endian.
 func (c *Call) OutAt(i int) uintptr {
 	c.Out[i] = 0
-	return Ref(c, &c.Out[i])
+	return Held(&c.Out[i])
 }
 
 // Raw calls p and returns its result.
 func (c *Call) Raw(p *Proc, args ...uintptr) uintptr {
-	c.args = append(c.args[:0], args...)
-	return c.invoke(p)
+	c.push(p, args)
+	return c.invoke(p.api)
 }
 
 // Run calls a function that returns an error code.
@@ -98,36 +95,40 @@ func (c *Call) Run(p *Proc, args ...uintptr) error { return Check(p.Name, Code(c
 // Create calls a function that makes an object, adding its last argument, which
 // receives the error code. Pass the object to [Release] in the end.
 func (c *Call) Create(p *Proc, args ...uintptr) (uintptr, error) {
-	c.args = append(c.args[:0], args...)
-	handle, err := c.invokeWithCode(p)
+	handle, err := c.invokeWithCode(p, c.push(p, args))
 	if err == nil {
 		p.api.live.Add(1)
 	}
 	return handle, err
 }
 
-// Before makes the next [Enqueue], of at most ten arguments, call p first, and
-// stop if that returns an error. This costs less than a call of its own. All
-// calls before one Enqueue must be of the same p.
-func (c *Call) Before(p *Proc, a1, a2, a3, a4 uintptr) {
-	c.before = p
-	c.steps = append(c.steps, ffi.Step{Func: p.fn, Args: [10]uintptr{a1, a2, a3, a4}})
+// SetArg makes the next [Enqueue] set a kernel's argument first, and stop if that
+// fails. This costs much less than a call of its own.
+func (c *Call) SetArg(api *API, kernel uintptr, index, size int, value uintptr) {
+	s := c.next()
+	s.Func, s.Len = api.SetKernelArg.fn, 4
+	s.Args[0], s.Args[1], s.Args[2], s.Args[3] = kernel, uintptr(index), uintptr(size), value
 }
 
 // Enqueue calls a function that queues a command, adding its last three
 // arguments: the wait list and, if wanted, the event.
 func Enqueue[E ~uintptr](c *Call, p *Proc, wait []E, wantEvent bool, args ...uintptr) (E, error) {
-	c.order(args, len(wait), Slice(c, wait), wantEvent)
-	if code := Code(c.invoke(p)); code != 0 {
-		return 0, Check(c.proc.Name, code)
+	settings := len(c.steps)
+	c.order(c.push(p, args), len(wait), Slice(c, wait), wantEvent)
+	if code := Code(c.invoke(p.api)); code != 0 {
+		if c.succeeded < settings {
+			p = &p.api.SetKernelArg
+		}
+		return 0, Check(p.Name, code)
 	}
 	return E(c.takeEvent(p)), nil
 }
 
 // EnqueueMap is like [Enqueue] for the functions that return a mapped address.
 func EnqueueMap[E ~uintptr](c *Call, p *Proc, wait []E, wantEvent bool, args ...uintptr) (uintptr, E, error) {
-	c.order(args, len(wait), Slice(c, wait), wantEvent)
-	address, err := c.invokeWithCode(p)
+	s := c.push(p, args)
+	c.order(s, len(wait), Slice(c, wait), wantEvent)
+	address, err := c.invokeWithCode(p, s)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -142,12 +143,37 @@ func Release(p *Proc, handle uintptr) {
 	p.api.live.Add(-1)
 }
 
-func (c *Call) order(args []uintptr, waits int, list uintptr, wantEvent bool) {
+// next adds a step without clearing it.
+func (c *Call) next() *ffi.Step {
+	n := len(c.steps)
+	if n < cap(c.steps) {
+		c.steps = c.steps[:n+1]
+	} else {
+		c.steps = append(c.steps, ffi.Step{})
+	}
+	return &c.steps[n]
+}
+
+func (c *Call) push(p *Proc, args []uintptr) *ffi.Step {
+	s := c.next()
+	s.Func, s.Len = p.fn, copy(s.Args[:], args)
+	return s
+}
+
+// add appends arguments to a step.
+func add(s *ffi.Step, args ...uintptr) {
+	for _, arg := range args {
+		s.Args[s.Len] = arg
+		s.Len++
+	}
+}
+
+func (c *Call) order(s *ffi.Step, waits int, list uintptr, wantEvent bool) {
 	var event uintptr
 	if c.event = 0; wantEvent {
-		event = Ref(c, &c.event)
+		event = Held(&c.event)
 	}
-	c.args = append(append(c.args[:0], args...), uintptr(waits), list, event)
+	add(s, uintptr(waits), list, event)
 }
 
 func (c *Call) takeEvent(p *Proc) uintptr {
@@ -157,47 +183,35 @@ func (c *Call) takeEvent(p *Proc) uintptr {
 	return c.event
 }
 
-func (c *Call) invokeWithCode(p *Proc) (uintptr, error) {
+func (c *Call) invokeWithCode(p *Proc, s *ffi.Step) (uintptr, error) {
 	c.code = 0
-	c.args = append(c.args, Ref(c, &c.code))
-	result := c.invoke(p)
+	add(s, Held(&c.code))
+	result := c.invoke(p.api)
 	if c.code == 0 && result == 0 {
 		return 0, Check(p.Name+" returned null", OutOfResources)
 	}
 	return result, Check(p.Name, Code(c.code))
 }
 
-func (c *Call) invoke(p *Proc) uintptr {
-	c.proc = p
-	if thread := p.api.thread; thread != nil {
-		thread <- c
+func (c *Call) invoke(api *API) uintptr {
+	if api.thread != nil {
+		api.thread <- c
 		<-c.done
 	} else {
-		c.execute()
+		c.succeeded = ffi.Sequence(c.steps)
 	}
+	result := c.steps[min(c.succeeded, len(c.steps)-1)].Result
 	c.Reset()
-	return c.result
-}
-
-func (c *Call) execute() {
-	last := len(c.steps)
-	if last == 0 {
-		c.result = c.proc.fn.CallWords(c.args)
-		return
-	}
-	c.steps = append(c.steps, ffi.Step{Func: c.proc.fn})
-	copy(c.steps[last].Args[:], c.args)
-	succeeded := ffi.Sequence(c.steps)
-	if succeeded < last {
-		c.proc = c.before
-	}
-	c.result = c.steps[min(succeeded, last)].Result
+	return result
 }
 
 // Reset lets go of the arguments of a call that will not be made after all.
 func (c *Call) Reset() {
-	clear(c.refs)
-	c.refs, c.words, c.steps = c.refs[:0], c.words[:0], c.steps[:0]
+	if len(c.refs) > 0 {
+		clear(c.refs)
+		c.refs, c.words = c.refs[:0], c.words[:0]
+	}
+	c.steps = c.steps[:0]
 }
 
 // OnOneThread makes all later calls through a run in turn on one thread, which
@@ -207,7 +221,7 @@ func (a *API) OnOneThread() {
 	go func() {
 		runtime.LockOSThread()
 		for c := range a.thread {
-			c.execute()
+			c.succeeded = ffi.Sequence(c.steps)
 			c.done <- struct{}{}
 		}
 	}()

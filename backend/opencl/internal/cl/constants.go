@@ -123,6 +123,7 @@ const (
 	MemObjectImage1DArray    = 0x10F5
 	MemObjectImage1DBuffer   = 0x10F6
 	MemType                  = 0x1100
+	MemSize                  = 0x1102
 	ImageElementSize         = 0x1111
 	MapRead                  = 1 << 0
 	MapWrite                 = 1 << 1

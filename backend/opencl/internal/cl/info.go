@@ -24,8 +24,8 @@ func (p *Proc) Of(object ...uintptr) Info {
 }
 
 func (i Info) get(c *Call, key uint32, size int, value, sizeOut uintptr) error {
-	c.args = append(append(c.args[:0], i.object[:i.objects]...), uintptr(key), uintptr(size), value, sizeOut)
-	return Check(i.proc.Name, Code(c.invoke(i.proc)))
+	add(c.push(i.proc, i.object[:i.objects]), uintptr(key), uintptr(size), value, sizeOut)
+	return Check(i.proc.Name, Code(c.invoke(i.proc.api)))
 }
 
 // Bytes returns a value of any size.

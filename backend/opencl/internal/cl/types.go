@@ -14,6 +14,9 @@ type ImageFormat struct {
 	Order, Type uint32
 }
 
+// ImageFormatKey is CL_IMAGE_FORMAT, whose name the type has taken.
+const ImageFormatKey = 0x1110
+
 // ImageDesc is cl_image_desc.
 type ImageDesc struct {
 	_                               structs.HostLayout

@@ -1,0 +1,4 @@
+package ffi
+
+// StepByStep is what Sequence does on systems without assembly.
+var StepByStep = stepByStep
