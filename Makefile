@@ -18,7 +18,7 @@ LINTER         := $(LINTER_FOLDER)/golangci-lint
 OCLGRIND = $$(ls /usr/lib/oclgrind/liboclgrind-rt-icd.so /usr/lib64/liboclgrind-rt-icd.so 2>/dev/null | head -n 1)
 XVFB     = $$(command -v xvfb-run >/dev/null && echo xvfb-run -a)
 
-.PHONY: help run test test-arm64 lint linter cross generate check-generated bench bench-build clean
+.PHONY: help run test test-arm64 lint linter cross generate check-generated check-module bench bench-build clean
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -33,8 +33,7 @@ test: ## Run all tests, on the mock, the best OpenCL device and Oclgrind. See PA
 
 test-arm64: ## Check under emulation that the mock's arithmetic gives the same bits on arm64.
 	@$(INSTALL) emulator
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 $(WITH_GO) go test -count=1 -exec qemu-aarch64 -v -run Determin \
-		./internal/clc/numeric ./internal/clc/difftest ./backend/mock/internal/samebits
+	$(WITH_GO) scripts/test-arm64
 
 lint: linter ## Run gofmt, go vet and golangci-lint.
 	@$(INSTALL) cc gl
@@ -55,6 +54,10 @@ generate: ## Rewrite the generated files.
 
 check-generated: ## Fail if a generated file is stale.
 	$(WITH_GO) scripts/check-generated
+
+check-module: ## Use the committed module from another one, as a user would.
+	@$(INSTALL) git opencl
+	$(WITH_GO) scripts/check-module
 
 bench: bench-build ## Print Kiln's speed beside the baselines'. See bench/README.md.
 	$$([ -n "$$DISPLAY" ] || echo $(XVFB)) bin/bench/compare $(BENCHFLAGS) $(SUITES)
