@@ -2,6 +2,7 @@ package opencl_test
 
 import (
 	"context"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -110,6 +111,9 @@ func TestFailedZeroingFreesTheBuffer(t *testing.T) {
 
 func TestWildAccessLosesAGPU(t *testing.T) {
 	needDriver(t)
+	if os.Getenv("KILN_FAULT_GPU") == "" {
+		t.Skip("set KILN_FAULT_GPU=1 to fault the GPU, which may stall other programs")
+	}
 	d, err := compute.Choose(opencl.New(), compute.Want{})
 	require.NoError(t, err)
 	if !d.Info().HasExtension("cl_nv_device_attribute_query") {

@@ -185,33 +185,31 @@ func (q *queue) copyPixels(p pixelCopy, o driver.Order) (driver.Event, error) {
 	return p.enqueue(q, o)
 }
 
-// copyLayers goes through the rows of a 2D image, because NVIDIA copies between
+// copyLayers passes each layer through a 1D image, because NVIDIA copies between
 // a buffer and a 1D array's first layer only.
 func (q *queue) copyLayers(p pixelCopy, o driver.Order) (driver.Event, error) {
-	format, err := q.api.GetImageInfo.Of(uintptr(p.image.Memory)).Word(cl.ImageFormatKey, cl.WordSize)
+	word, err := q.api.GetImageInfo.Of(uintptr(p.image.Memory)).Word(cl.ImageFormatKey, cl.WordSize)
 	if err != nil {
 		return 0, q.context.explain(err)
 	}
-	scratch, err := q.context.createImage(cl.ImageFormat{Order: uint32(format), Type: uint32(uint64(format) >> 32)},
-		driver.ImageDesc{Kind: driver.Image2D, Size: p.size})
+	native, row := cl.ImageFormat{Order: uint32(word), Type: uint32(uint64(word) >> 32)}, [3]int{p.size[0], 1, 1}
+	format, _ := imageFormat(native)
+	memory, err := q.context.createImage(native, driver.ImageDesc{Kind: driver.Image1D, Size: row})
 	if err != nil {
 		return 0, err
 	}
-	defer q.context.ReleaseMemory(scratch)
-	withBuffer, layers := p, p.size[1]
-	withBuffer.image = driver.Area{Memory: scratch}
-	return q.inSteps(o, layers+1, func(step int, o driver.Order) (driver.Event, error) {
-		if p.toImage {
-			step-- // The buffer's step comes first instead of last.
+	defer q.context.ReleaseMemory(memory)
+	return q.inSteps(o, 2*p.size[1], func(step int, o driver.Order) (driver.Event, error) {
+		scratch, layer, first := driver.Area{Memory: memory}, p.image, step%2 == 0
+		layer.Origin[1] += step / 2
+		switch {
+		case first == p.toImage:
+			return pixelCopy{scratch, p.buffer, p.offset + step/2*row[0]*format.PixelSize(), row, p.toImage}.enqueue(q, o)
+		case first:
+			return q.CopyImage(scratch, layer, row, o)
+		default:
+			return q.CopyImage(layer, scratch, row, o)
 		}
-		if step < 0 || step == layers {
-			return withBuffer.enqueue(q, o)
-		}
-		dst, src := driver.Area{Memory: scratch, Origin: [3]int{0, step, 0}}, p.image
-		if src.Origin[1] += step; p.toImage {
-			dst, src = src, dst
-		}
-		return q.CopyImage(dst, src, [3]int{p.size[0], 1, 1}, o)
 	})
 }
 

@@ -19,11 +19,7 @@ type Func uintptr
 // frames holds the arguments of calls, which must be on the heap.
 var frames = sync.Pool{New: func() any { return new([1]Step) }}
 
-func (f Func) call(args ...uintptr) uintptr { return f.CallWords(args) }
-
-// CallWords calls f with up to [MaxArgs] arguments. The caller keeps what they
-// point to on the heap and alive.
-func (f Func) CallWords(args []uintptr) uintptr {
+func (f Func) call(args ...uintptr) uintptr {
 	frame := frames.Get().(*[1]Step)
 	step := &frame[0]
 	step.Func, step.Len = f, copy(step.Args[:], args)
