@@ -350,3 +350,40 @@ func TestLongestArrays(t *testing.T) {
 		})
 	}
 }
+
+// Kernels leave the padding of a struct unset, and moving it is no fault.
+func TestStructsWithPadding(t *testing.T) {
+	type body struct {
+		Mass     float32
+		_        [3]float32
+		Position compute.Float3
+	}
+	const header = "typedef struct { float mass; float3 position; } Body;"
+	heaviest := Operator[body]{Expr: "b.mass > a.mass ? b : a", Type: "Body", Header: header}
+	for _, device := range []compute.DeviceInfo{mock.DefaultDevice(), mock.MinimalDevice()} {
+		c, _ := openMock(t, device)
+		q, n := c.Queue(), 300
+		bodies := must(compute.NewArray[body](c, n, compute.ArrayOptions{Uninitialized: true}))
+		spare := must(compute.NewArray[body](c, n, compute.ArrayOptions{Uninitialized: true}))
+		order := upload(t, c, make([]uint32, n))
+		spawn := must(c.BuildKernel(compute.Source{Text: header + `
+			kernel void spawn(global Body *bodies) {
+				Body b;
+				b.mass = get_global_id(0);
+				b.position = (float3)(1, 2, 3);
+				bodies[get_global_id(0)] = b;
+			}`}, ""))
+		require.NoError(t, errors.Join(
+			q.Launch(spawn, compute.Range1D(n), bodies),
+			Iota(q, order),
+			SortPairs(q, order, bodies, Options{Descending: true}),
+			Gather(q, spare, bodies, order),
+			errorOf(Compact(q, bodies, spare, order)),
+			InclusiveScanWith(q, bodies, bodies, heaviest, Options{Len: First(n - 1)}),
+			errorOf(CompactIf(q, spare, bodies, Predicate{Expr: "x.mass < 9", Type: "Body", Header: header})),
+		))
+		got, err := Reduce(q, spare, heaviest, Options{Len: First(9)})
+		require.NoError(t, err)
+		assert.EqualValues(t, 8, got.Mass)
+	}
+}

@@ -211,3 +211,11 @@ func TestScratchIsFreed(t *testing.T) {
 	require.NoError(t, c.Close())
 	assert.Zero(t, backend.Live())
 }
+
+func TestTypeIsCheckedFieldByField(t *testing.T) {
+	c := computetest.Open(t)
+	_, err := Reduce(c.Queue(), upload(t, c, make([]affine, 4)),
+		Operator[affine]{Expr: "a", Type: "Mixed", Header: "typedef struct { ushort a, b; uint c; } Mixed;"})
+	require.ErrorIs(t, err, compute.ErrArgument)
+	assert.ErrorContains(t, err, "Mixed")
+}

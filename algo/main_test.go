@@ -321,7 +321,7 @@ func awkward[T Number](r *trial, n int) []T {
 	case 0:
 		return slices.Repeat([]T{edges[r.random.IntN(len(edges))]}, n)
 	case 1, 2:
-		pool := append(edges, randomBits[T](r, 20)...)
+		pool := slices.Concat(edges, randomBits[T](r, 20))
 		return generate(n, func() T { return pool[r.random.IntN(len(pool))] })
 	default:
 		return randomBits[T](r, n)
