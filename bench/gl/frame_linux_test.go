@@ -9,7 +9,12 @@ import (
 )
 
 // A frame steps all particles, draws them, and waits for the GPU.
-func BenchmarkFrame(b *testing.B) {
+func BenchmarkFrame(b *testing.B) { frameOnEachRoute(b, false) }
+
+// Additive blending makes the draw, which no route changes, a larger part of the frame.
+func BenchmarkBlendedFrame(b *testing.B) { frameOnEachRoute(b, true) }
+
+func frameOnEachRoute(b *testing.B, blend bool) {
 	for _, c := range []struct {
 		name           string
 		route          glshare.RouteKind
@@ -21,8 +26,14 @@ func BenchmarkFrame(b *testing.B) {
 		{name: "copy", route: glshare.Copy},
 		{name: "copy-both-ways", route: glshare.Copy, bothWays: true},
 	} {
+		if blend && c.bothWays {
+			continue
+		}
 		b.Run(c.name, func(b *testing.B) {
 			s := newScene(b, c.route)
+			if blend {
+				s.gl.Call("glEnable", glBlend)
+			}
 			s.frames(s.particles(s.n, c.wrap, glshare.BufferOptions{GLReadOnly: !c.bothWays}))
 			s.requireDrawn()
 		})

@@ -35,7 +35,7 @@ const (
 	dt = float32(0.01)
 )
 
-// A scene draws particles as additive points at 1920x1080.
+// A scene draws particles as points at 1920x1080.
 type scene struct {
 	*testing.B
 	gl   *headless.Context
@@ -86,7 +86,6 @@ func newScene(b *testing.B, route glshare.RouteKind) *scene {
 	gl.DrawTo(1920, 1080)
 	gl.Call("glUseProgram", shaders)
 	gl.Call("glEnableVertexAttribArray", 0)
-	gl.Call("glEnable", glBlend)
 	gl.Call("glBlendFunc", 1, 1)
 	return s
 }

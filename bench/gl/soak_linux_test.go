@@ -22,9 +22,10 @@ func BenchmarkSoak(b *testing.B) {
 			for b.Loop() {
 				for resize := 1; resize <= 100; resize++ {
 					s.soak(64+24*(resize%10), 100, func() {
-						if resize == 10 {
+						switch resize {
+						case 10:
 							before = s.usage()
-						} else if resize == 100 {
+						case 100:
 							after = s.usage()
 						}
 					})

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/ebitengine/purego"
+
 	"github.com/kiln/kiln/internal/ffi"
 )
 
@@ -32,7 +34,8 @@ func (c *Context) Call(name string, args ...any) uintptr {
 			words[i] = pin(v.UnsafePointer())
 		}
 	}
-	return c.Func(name).CallWords(words)
+	result, _, _ := purego.SyscallN(uintptr(c.Func(name)), words...)
+	return result
 }
 
 // Gen calls a function such as glGenBuffers for one name.

@@ -33,7 +33,7 @@ func Example() {
 	check(err)
 
 	check(s.Use(q, func() error { return q.Launch(step, compute.Range1D(3), vbo, 5) }, vbo))
-	fmt.Println(gl.Buffer(vbo.Name()), "by", vbo.Travel())
+	fmt.Printf("%d by %v\n", gl.Buffer(vbo.Name()), vbo.Travel())
 	// Output: [15 25 35] by host copy
 }
 
@@ -53,7 +53,7 @@ func ExampleDouble() {
 
 	for frame := uint8(1); frame <= 3; frame++ {
 		check(vertices.Use(q, func(back *glshare.Array[uint8]) error { return back.Fill(q, 0, 2, frame) }))
-		fmt.Println("frame", frame, "draws", gl.Buffer(vertices.Front().Name()))
+		fmt.Printf("frame %d draws %d\n", frame, gl.Buffer(vertices.Front().Name()))
 	}
 	// Output:
 	// frame 1 draws [0 0]

@@ -175,10 +175,15 @@ func (p *externalPath) release(l *lease, onGL bool) error {
 	}
 	if err != nil {
 		l.handshake = handshake{} // OpenGL must not wait for a signal that may never come.
-	} else if signal {
+		return err
+	}
+	if signal {
 		p.gl.Wait(l.handshake.toGL.gl, l.names)
 	}
-	return err
+	if onGL {
+		p.gl.Refresh(l.names)
+	}
+	return nil
 }
 
 func (p *externalPath) closeCompute() {

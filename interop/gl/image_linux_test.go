@@ -242,6 +242,7 @@ func testTargets(r *rig) {
 		{glTexture2D, compute.Image2D, [3]int{7, 5, 1}, false},
 		{glTexture3D, compute.Image3D, [3]int{5, 4, 3}, false},
 		{glTexture2DArray, compute.Image2DArray, [3]int{5, 4, 3}, false},
+		{glTexture2DArray, compute.Image2DArray, [3]int{4, 4, 3}, false},
 		{glCubeFace, compute.Image2D, [3]int{6, 6, 1}, false},
 		{glCubeFace + 3, compute.Image2D, [3]int{6, 6, 1}, false},
 		{glRenderbuffer, compute.Image2D, [3]int{7, 5, 1}, false},

@@ -97,7 +97,7 @@ func TestWrongCalls(t *testing.T) {
 	} {
 		assert.ErrorIs(t, c.err, c.kind, c.text)
 		assert.ErrorContains(t, c.err, c.text)
-		assert.IsType(t, new(compute.Error), c.err, c.text)
+		assert.ErrorAs(t, c.err, new(*compute.Error), c.text)
 	}
 	assert.NoError(t, errors.Join(noLink.Close(), noBuffer.Close(), noDouble.Close(), closed.Close(), s.Use(q, nothing, b, b)))
 	assert.Equal(t, []uint32{1}, g.Buffers(), "failed calls leave no buffer behind")

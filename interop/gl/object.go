@@ -125,7 +125,7 @@ func (o *object) shareCarrier(desc driver.BufferDesc) (made bool, err error) {
 	name, m, err := s.path.newBuffer(desc.Size)
 	if err != nil {
 		o.fallback = err
-		return false, nil
+		return false, nil //nolint:nilerr // A slower carrier follows.
 	}
 	o.travel, o.glCarrier, o.ownsCarrier = DeviceCopy, graphics.Range{Name: name, Size: desc.Size}, true
 	o.carrier, err = s.sideOf(s.bridge.AdoptBuffer(bridge.Key{}, m, desc))

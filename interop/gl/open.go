@@ -25,7 +25,7 @@ type Options struct {
 	Context compute.ContextOptions
 	// Blocking makes [Link.Use] wait for both sides on every route. A kernel that
 	// crashes the device is then an error from Use. Otherwise OpenGL, which has
-	// been told to wait for that kernel, may wait for ever.
+	// been told to wait for that kernel, may hang.
 	Blocking bool
 }
 

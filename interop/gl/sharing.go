@@ -102,13 +102,19 @@ func (p *sharingPath) shareBuffer(name uint32, access compute.Access) (driver.Me
 }
 
 func (p *sharingPath) shareImage(image *graphics.Image, access compute.Access) (driver.Memory, error) {
-	if image.Level > 0 && (image.Target == graphics.Texture1DArray || image.Target == graphics.Texture2DArray) {
-		// NVIDIA's driver accepts these, and then reaches only the first layer.
-		return 0, errors.New("only level 0 of an array texture is shared in place")
+	if (image.Target == graphics.Texture1DArray || image.Target == graphics.Texture2DArray) && p.hasMipLevels(image) {
+		// NVIDIA's driver accepts these, and then misplaces all layers but the first.
+		return 0, errors.New("an array texture with mip levels is not shared in place")
 	}
 	return p.share(func() (driver.Memory, error) {
 		return p.sharer.ShareGLImage(image.GLImage, image.Format.Compute, access)
 	})
+}
+
+func (p *sharingPath) hasMipLevels(image *graphics.Image) bool {
+	second := driver.GLImage{Name: image.Name, Target: image.Target, Level: 1}
+	_, err := p.gl.Describe(second, graphics.Layout{Size: [3]int{1, 1, 1}, InternalFormat: image.InternalFormat})
+	return image.Level > 0 || err == nil
 }
 
 func (p *sharingPath) newBuffer(size int) (uint32, driver.Memory, error) {
@@ -133,7 +139,7 @@ func (p *sharingPath) acquire(l *lease) error {
 
 func (p *sharingPath) release(l *lease, onGL bool) (failed error) {
 	if p.cautious {
-		// A release would make OpenGL wait for ever for a kernel that has crashed.
+		// A release would make OpenGL wait for a kernel that has crashed.
 		if failed = l.drain(); errors.Is(failed, compute.ErrDeviceLost) {
 			return failed
 		}

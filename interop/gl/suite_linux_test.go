@@ -28,7 +28,7 @@ func TestRoutes(t *testing.T) {
 				test func(*rig)
 			}{
 				{"BothWays", testBothWays}, {"ManyFrames", testManyFrames}, {"Large", testLarge},
-				{"Interleaved", testInterleaved}, {"Ranges", testRanges}, {"Hints", testHints},
+				{"HostAccess", testHostAccess}, {"Interleaved", testInterleaved}, {"Ranges", testRanges}, {"Hints", testHints},
 				{"Immutable", testImmutable}, {"Queues", testQueues}, {"OutOfOrder", testOutOfOrder}, {"Gated", testGated},
 				{"Waits", testWaits},
 				{"FailureAndPanic", testFailureAndPanic}, {"Double", testDouble}, {"Allocations", testAllocations},
@@ -124,7 +124,7 @@ func (r *rig) delay(scratch compute.Buffer) func() error {
 
 // A buffer of several staging pieces has marks at their edges.
 func testLarge(r *rig) {
-	if *routes == "" && r.setup.name != "egl/copy" {
+	if *routes == "" && r.name != "egl/copy" {
 		r.Skip("once is enough in software")
 	}
 	const piece, size = 32 << 20, 64<<20 + 12
@@ -143,6 +143,30 @@ func testLarge(r *rig) {
 		r.same(added(noise(64, 2)[16*i:][:n], 3), got[at:][:n], at)
 	}
 	r.same(added(make([]byte, 64), 3), got[piece+64:][:64], "between the marks")
+}
+
+// Drivers serve these calls from a copy on the host, which must not go stale.
+func testHostAccess(r *rig) {
+	if r.context.ES {
+		r.Skip("OpenGL ES has no glGetBufferSubData")
+	}
+	for _, size := range []int{4, 64, 1 << 16} {
+		for _, b := range []*glshare.Buffer{r.newBuffer(size), r.wrap(r.glBuffer(make([]byte, size)))} {
+			want, got, add := make([]byte, size), make([]byte, size), r.add(r.q, b, 3)
+			for frame := range 12 {
+				if frame%4 == 3 {
+					copy(want[size/2:], noise(2, byte(frame)))
+					r.gl.Call("glBindBuffer", glArrayBuffer, b.Name())
+					r.gl.Call("glBufferSubData", glArrayBuffer, size/2, 2, want[size/2:])
+				}
+				r.use(add, b)
+				want = added(want, 3)
+				r.gl.Call("glBindBuffer", glArrayBuffer, b.Name())
+				r.gl.Call("glGetBufferSubData", glArrayBuffer, 0, size, got)
+				r.same(want, got, size, b.Travel(), frame)
+			}
+		}
+	}
 }
 
 func testInterleaved(r *rig) {

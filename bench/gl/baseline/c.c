@@ -48,7 +48,6 @@ static void open_gl(Display *display) {
 	glLinkProgram(program);
 	glUseProgram(program);
 	glEnableVertexAttribArray(0);
-	glEnable(GL_BLEND);
 	glBlendFunc(GL_ONE, GL_ONE);
 }
 
@@ -144,4 +143,7 @@ int main(int argc, char **argv) {
 	}
 	measure("Frame/copy", device, NULL, n);
 	measure("Use/copy", device, NULL, 256);
+	glEnable(GL_BLEND);
+	if (owner == device) measure("BlendedFrame/sharing", device, sharing, n);
+	measure("BlendedFrame/copy", device, NULL, n);
 }

@@ -40,7 +40,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	defer s.Close()
-	fmt.Println(clearPicture(s, 3), gl.Texture(3, gltest.Part{}).Pixels)
+	fmt.Printf("%v %d\n", clearPicture(s, 3), gl.Texture(3, gltest.Part{}).Pixels)
 	// Output: <nil> [255 128 0 255]
 }
 

@@ -72,6 +72,8 @@ type Shareable interface {
 	// list is not empty.
 	Signal(semaphore uint32, buffers []uint32)
 	Wait(semaphore uint32, buffers []uint32)
+	// Refresh tells OpenGL that another API has written imported buffers.
+	Refresh(buffers []uint32)
 }
 
 // Imports describes a context's support for opaque file descriptors.

@@ -70,8 +70,8 @@ func (c *Context) clear(name uint32, size int) {
 // DeleteBuffer deletes a buffer, and the memory that was imported for it.
 func (c *Context) DeleteBuffer(name uint32) {
 	c.remove(c.deleteBuffers, name)
-	c.remove(c.deleteMemoryObjects, c.memoryObjects[name])
-	delete(c.memoryObjects, name)
+	c.forgetImport(c.imported[name])
+	delete(c.imported, name)
 }
 
 // CopyBuffer copies src.Size bytes on the device.

@@ -21,10 +21,8 @@ type Context struct {
 	es      bool
 
 	staging staging
-	// framebuffers are made on demand, to read and to draw.
-	framebuffers [2]uint32
-	// memoryObjects maps imported buffers to their memory.
-	memoryObjects map[uint32]uint32
+	// imported holds the imported buffers by name.
+	imported map[uint32]importedBuffer
 
 	// Out-parameters live here, so that calls do not allocate.
 	word uint32
@@ -37,7 +35,7 @@ func Open() (*Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{binding: b, memoryObjects: map[uint32]uint32{}}
+	c := &Context{binding: b, imported: map[uint32]importedBuffer{}}
 	if err := c.load(entryPoints{"glGetString": &c.getString}); err != nil {
 		return nil, err
 	}
@@ -85,13 +83,7 @@ func (c *Context) Barrier() {
 func (c *Context) Finish() { c.finish.Call0() }
 
 // Close deletes the objects that the context made for itself.
-func (c *Context) Close() {
-	c.freeStaging()
-	for i, name := range c.framebuffers {
-		c.remove(c.deleteFramebuffers, name)
-		c.framebuffers[i] = 0
-	}
-}
+func (c *Context) Close() { c.freeStaging() }
 
 func (c *Context) integer(name uintptr) uintptr {
 	c.word = 0

@@ -16,22 +16,49 @@ func (c *Context) Imports() graphics.Imports {
 	return imports
 }
 
+// An importedBuffer is what lies behind a buffer from ImportBuffer.
+type importedBuffer struct {
+	memory uint32
+	// twin is a second buffer over the first bytes.
+	twin graphics.Range
+}
+
 // ImportBuffer makes a buffer of size zeros at the start of an allocation of
 // total bytes.
 func (c *Context) ImportBuffer(fd, total, size int) (name uint32, taken bool, err error) {
-	memory := c.generate(c.createMemoryObjects)
+	b := importedBuffer{memory: c.generate(c.createMemoryObjects), twin: graphics.Range{Size: min(size, 4)}}
+	over := func(size int) (uint32, error) {
+		return c.newBuffer(size, func() { c.bufferStorageMem.Call4(copyWriteBuffer, uintptr(size), uintptr(b.memory), 0) })
+	}
 	err = c.checked("import Vulkan memory", func() {
-		c.importMemoryFd.Call4(uintptr(memory), uintptr(total), handleTypeOpaqueFd, uintptr(fd))
+		c.importMemoryFd.Call4(uintptr(b.memory), uintptr(total), handleTypeOpaqueFd, uintptr(fd))
 	})
 	if taken = err == nil; taken {
-		name, err = c.newBuffer(size, func() { c.bufferStorageMem.Call4(copyWriteBuffer, uintptr(size), uintptr(memory), 0) })
+		b.twin.Name, err = over(b.twin.Size)
+	}
+	if err == nil {
+		name, err = over(size)
 	}
 	if err != nil {
-		c.remove(c.deleteMemoryObjects, memory)
+		c.forgetImport(b)
 		return 0, taken, err
 	}
-	c.memoryObjects[name] = memory
+	c.imported[name] = b
 	return name, true, nil
+}
+
+func (c *Context) forgetImport(b importedBuffer) {
+	c.remove(c.deleteBuffers, b.twin.Name)
+	c.remove(c.deleteMemoryObjects, b.memory)
+}
+
+// Refresh copies each buffer's first bytes onto themselves. NVIDIA's driver keeps
+// a host copy of a buffer for glGetBufferSubData and some texture uploads, and
+// drops it only when one of its own commands writes the buffer on the GPU.
+func (c *Context) Refresh(buffers []uint32) {
+	for _, name := range buffers {
+		c.CopyBuffer(graphics.Range{Name: name}, c.imported[name].twin)
+	}
 }
 
 // ImportSemaphore makes a semaphore.

@@ -44,7 +44,7 @@ func (c *Context) readsThroughFramebuffer(image *graphics.Image) bool {
 // may clamp signed normalized values to zero.
 func (c *Context) readable(image *graphics.Image) (ok bool) {
 	c.Isolate(func() {
-		defer c.detach(readFramebuffer, c.attach(readFramebuffer, image.GLImage, 0))
+		defer c.detach(c.attach(readFramebuffer, image.GLImage, 0))
 		if uint32(c.checkFramebufferStatus.Call1(readFramebuffer)) != framebufferComplete {
 			return
 		}
@@ -71,10 +71,10 @@ func (c *Context) PackImage(buffer uint32, image *graphics.Image) {
 		defer c.turnOn(framebufferSRGB, c.turnOff(framebufferSRGB))
 	}
 	for layer := range image.Size[2] {
-		old := c.attach(readFramebuffer, image.GLImage, layer)
+		attached := c.attach(readFramebuffer, image.GLImage, layer)
 		c.readPixels.Call7(0, 0, uintptr(image.Size[0]), uintptr(image.Size[1]), pixels, kind,
 			uintptr(layer*(image.Bytes()/image.Size[2])))
-		c.detach(readFramebuffer, old)
+		c.detach(attached)
 	}
 }
 
@@ -85,8 +85,8 @@ func (c *Context) UnpackImage(image *graphics.Image, buffer uint32) {
 		return
 	}
 	c.unpack(shadowOf(image), image, buffer)
-	defer c.detach(readFramebuffer, c.attach(readFramebuffer, shadowOf(image), 0))
-	defer c.detach(drawFramebuffer, c.attach(drawFramebuffer, image.GLImage, 0))
+	defer c.detach(c.attach(readFramebuffer, shadowOf(image), 0))
+	defer c.detach(c.attach(drawFramebuffer, image.GLImage, 0))
 	defer c.turnOn(scissorTest, c.turnOff(scissorTest))
 	defer c.turnOn(rasterizerDiscard, c.turnOff(rasterizerDiscard))
 	if !c.es {
@@ -119,16 +119,20 @@ func (c *Context) subImage(texture driver.GLImage, f graphics.Format, origin, si
 	}
 }
 
-// attach binds a framebuffer of our own with one layer of an image in it.
-func (c *Context) attach(target uintptr, image driver.GLImage, layer int) setting {
-	framebuffer, query := &c.framebuffers[0], uintptr(readFramebufferBinding)
+// An attachment is a framebuffer of our own, and the binding that it replaced.
+type attachment struct {
+	framebuffer uint32
+	old         setting
+}
+
+// attach binds a new framebuffer with one layer of an image in it. A framebuffer
+// that is used again can stay incomplete on NVIDIA's OpenGL ES.
+func (c *Context) attach(target uintptr, image driver.GLImage, layer int) attachment {
+	framebuffer, query := c.generate(c.genFramebuffers), uintptr(readFramebufferBinding)
 	if target == drawFramebuffer {
-		framebuffer, query = &c.framebuffers[1], drawFramebufferBinding
+		query = drawFramebufferBinding
 	}
-	if *framebuffer == 0 {
-		*framebuffer = c.generate(c.genFramebuffers)
-	}
-	old := c.change(c.bindFramebuffer, target, query, uintptr(*framebuffer))
+	old := c.change(c.bindFramebuffer, target, query, uintptr(framebuffer))
 	name, level := uintptr(image.Name), uintptr(image.Level)
 	switch image.Target {
 	case graphics.Renderbuffer:
@@ -138,11 +142,10 @@ func (c *Context) attach(target uintptr, image driver.GLImage, layer int) settin
 	default:
 		c.framebufferTexture2D.Call5(target, colorAttachment0, uintptr(image.Target), name, level)
 	}
-	return old
+	return attachment{framebuffer, old}
 }
 
-// detach undoes attach, so that the image's memory goes when the engine deletes it.
-func (c *Context) detach(target uintptr, old setting) {
-	c.framebufferRenderbuffer.Call4(target, colorAttachment0, graphics.Renderbuffer, 0)
-	old.restore()
+func (c *Context) detach(a attachment) {
+	a.old.restore()
+	c.remove(c.deleteFramebuffers, a.framebuffer)
 }
