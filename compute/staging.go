@@ -9,12 +9,12 @@ import (
 
 const (
 	// stagingChunk is the bytes that a worker moves at a time.
-	stagingChunk = 4 << 20
+	stagingChunk = 2 << 20
 	// stagingWorkers bounds the workers, and so the memory. One core copies at a
-	// fifth of the bus's speed.
-	stagingWorkers = 8
+	// tenth of the bus's speed.
+	stagingWorkers = 12
 	// stagingMin is the smallest transfer that gains from staging.
-	stagingMin = 2 * stagingChunk
+	stagingMin = 4 * stagingChunk
 )
 
 // staging is a context's pinned memory for large transfers of ordinary slices.
