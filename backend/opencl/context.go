@@ -87,7 +87,12 @@ func (c *clContext) deviceIDs() []uintptr {
 
 // privately queues one command on the private queue and waits for it.
 func (c *clContext) privately(enqueue command) error {
-	return c.private.runAside(context.Background(), enqueue)
+	event, err := c.private.startAside(enqueue)
+	if err != nil {
+		return err
+	}
+	defer c.ReleaseEvent(event)
+	return c.Wait(context.Background(), event)
 }
 
 func (c *clContext) Traits() driver.Traits {

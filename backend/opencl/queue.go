@@ -3,6 +3,7 @@ package opencl
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/kiln/kiln/backend/opencl/internal/cl"
@@ -18,6 +19,8 @@ type queue struct {
 	outOfOrder bool
 	// call holds the arguments of the command being queued.
 	call *cl.Call
+	// retired is the marker of the last Finish, or 0.
+	retired *atomic.Uintptr
 }
 
 func bitIf(set bool, bit uintptr) uintptr {
@@ -42,7 +45,7 @@ func (c *clContext) newQueue(d *device, desc driver.QueueDesc) (*queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &queue{api: c.api, context: c, id: id, outOfOrder: desc.OutOfOrder, call: call}, nil
+	return &queue{api: c.api, context: c, id: id, outOfOrder: desc.OutOfOrder, call: call, retired: new(atomic.Uintptr)}, nil
 }
 
 // enqueue calls p with args, the wait list and the event. Addresses in args
@@ -185,19 +188,37 @@ func (q *queue) Finish(ctx context.Context) error {
 	// are done. Its own event reports that, and the queue goes on.
 	const attempts = 8
 	for i := 1; ; i++ {
-		err := q.runAside(ctx, (*queue).Marker)
+		err := q.waitForMarker(ctx)
 		if err == nil || i == attempts || !failure(err).Is(driver.ErrAborted) {
 			return err
 		}
 	}
 }
 
+func (q *queue) waitForMarker(ctx context.Context) error {
+	marker, err := q.startAside((*queue).Marker)
+	if err != nil {
+		return err
+	}
+	q.retire(0)
+	defer q.retire(marker)
+	return q.context.Wait(ctx, marker)
+}
+
+// retire keeps a marker in place of the last, which it releases. That way each
+// is released while the device works, and not while the caller could go on.
+func (q *queue) retire(marker driver.Event) {
+	if last := q.retired.Swap(uintptr(marker)); last != 0 {
+		q.context.ReleaseEvent(driver.Event(last))
+	}
+}
+
 // A command queues something.
 type command func(*queue, driver.Order) (driver.Event, error)
 
-// runAside queues a command and waits for it. It has arguments of its own, so it
-// may run beside other commands.
-func (q *queue) runAside(ctx context.Context, enqueue command) error {
+// startAside queues a command and flushes. It has arguments of its own, so it may
+// run beside other commands.
+func (q *queue) startAside(enqueue command) (driver.Event, error) {
 	aside := asides.Get().(*queue)
 	call := aside.call
 	*aside = *q
@@ -206,18 +227,19 @@ func (q *queue) runAside(ctx context.Context, enqueue command) error {
 	*aside = queue{call: call}
 	asides.Put(aside)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	defer q.context.ReleaseEvent(event)
 	if err := q.Flush(); err != nil {
-		return err
+		q.context.ReleaseEvent(event)
+		return 0, err
 	}
-	return q.context.Wait(ctx, event)
+	return event, nil
 }
 
 var asides = sync.Pool{New: func() any { return &queue{call: cl.NewCall()} }}
 
 func (q *queue) Release() {
+	q.retire(0)
 	if g := q.context.gates; g != nil && g.postponeRelease(q) {
 		return
 	}
