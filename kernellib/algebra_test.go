@@ -39,8 +39,8 @@ type output struct {
 func floats(v reflect.Value) (all []reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
-		for i := range v.NumField() {
-			all = append(all, floats(v.Field(i))...)
+		for _, field := range v.Fields() {
+			all = append(all, floats(field)...)
 		}
 	case reflect.Array:
 		for i := range v.Len() {

@@ -181,7 +181,7 @@ func (d *demo) comfortable() int {
 	case d.device.UnifiedMemory: // Such a GPU has the bandwidth of a CPU.
 		return 2_000_000
 	case d.options.render == "splat":
-		return 500_000 * units
+		return min(500_000*units, 64_000_000)
 	}
-	return min(100_000*units, 6_000_000)
+	return min(100_000*units, 4_000_000)
 }

@@ -53,10 +53,10 @@ func (o *options) flags(hasDisplay bool) *flag.FlagSet {
 	countFlag(f, &o.particles, "n", 1, "the `number` of particles (default: to suit the device)")
 	countFlag(f, &o.frames, "frames", 0, fmt.Sprintf(
 		"stop after this `number` of frames, run without vsync (default: until closed; %d if headless)", headlessFrames))
-	choiceFlag(f, &o.backend, "backend", "auto is opencl, or mock where there is no device", "auto", "opencl", "mock")
-	choiceFlag(f, &o.render, "render", "OpenGL draws points, or kernels splat into a texture", "points", "splat")
+	choiceFlag(f, &o.backend, "backend", "where kernels run, auto being mock if OpenCL has no device", "auto", "opencl", "mock")
+	choiceFlag(f, &o.render, "render", "whether OpenGL draws points or kernels fill a texture", "points", "splat")
 	choiceFlag(f, &o.scene, "scene", "the scene to start with", scenes...)
-	f.TextVar(&o.route, "route", glshare.Auto, "`auto|sharing|external|copy`: how results reach OpenGL")
+	f.TextVar(&o.route, "route", glshare.Auto, "how results reach OpenGL: `auto|sharing|external|copy`")
 	f.Var(&o.size, "size", "the picture's size in pixels, as `WxH`")
 	f.BoolVar(&o.headless, "headless", !hasDisplay, "draw through EGL with no window; on when there is no display")
 	f.StringVar(&o.png, "png", "", "save the last frame in `FILE` ("+headlessPicture+" if headless without -json)")
@@ -132,7 +132,7 @@ func countFlag(f *flag.FlagSet, count *int, name string, least int, usage string
 func choiceFlag(f *flag.FlagSet, chosen *string, name, usage string, words ...string) {
 	*chosen = words[0]
 	list := strings.Join(words, "|")
-	f.Func(name, fmt.Sprintf("`%s`: %s (default %s)", list, usage, words[0]), func(word string) error {
+	f.Func(name, fmt.Sprintf("%s: `%s` (default %s)", usage, list, words[0]), func(word string) error {
 		if !slices.Contains(words, word) {
 			return errors.New("want " + list)
 		}
