@@ -55,6 +55,7 @@ type build struct {
 
 	file         *source.File
 	preprocessor *preprocess.Preprocessor
+	syntax       *syntax.File
 	checker      *check.Checker
 }
 
@@ -71,7 +72,8 @@ func (b *build) run(name, text string, mode syntax.Mode) *tree.Program {
 		return nil // what follows a missing include would only confuse
 	}
 	b.checker = check.New(b.checking, b.diags)
-	program := b.checker.File(syntax.Parse(b.file, tokens, mode, b.diags))
+	b.syntax = syntax.Parse(b.file, tokens, mode, b.diags)
+	program := b.checker.File(b.syntax)
 	program.DenormsAreZero = b.denormsAreZero
 	b.diags.Sort()
 	return program

@@ -46,7 +46,7 @@ func (b *build) evaluate(macro token.Token) (Define, bool) {
 	if !certain {
 		return define, false
 	}
-	x := syntax.ParseExpr(b.file, append(tokens, token.Token{Offset: macro.Offset}), b.diags)
+	x := b.syntax.ParseExpr(append(tokens, token.Token{Offset: macro.Offset}), b.diags)
 	if literal, ok := x.(*syntax.Literal); ok && literal.Kind == token.String {
 		define.Text = literal.Text
 		return define, true

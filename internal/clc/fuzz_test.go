@@ -1,7 +1,13 @@
 package clc_test
 
 import (
+	"flag"
+	"maps"
+	"math/rand/v2"
 	"reflect"
+	"regexp"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,23 +28,58 @@ func FuzzCompile(f *testing.F) {
 	for line := range strings.Lines(samples(f, "valid/language.cl")["language.cl"]) {
 		f.Add(strings.ReplaceAll(context+line+"}", "out", "p"))
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		signatures := clc.Signatures(text, nil, full)
-		_, _ = clc.Describe("a.cl", text, nil, full) // it may pass a limit
-		program, log, err := clc.Compile("a.cl", text, nil, full)
-		if err != nil {
-			require.Contains(t, log, "error: ")
-			return
+	f.Fuzz(checkAnyText)
+}
+
+func checkAnyText(t *testing.T, text string) {
+	signatures := clc.Signatures(text, nil, full)
+	_, _ = clc.Describe("a.cl", text, nil, full) // it may pass a limit
+	program, log, err := clc.Compile("a.cl", text, nil, full)
+	if err != nil {
+		require.Contains(t, log, "error: ")
+		return
+	}
+	for _, k := range program.Kernels {
+		if s, ok := signatures[k.Name]; ok && !s.Doubtful {
+			require.Len(t, s.Params, len(k.Params))
 		}
-		for _, k := range program.Kernels {
-			if s, ok := signatures[k.Name]; ok && !s.Doubtful {
-				require.Len(t, s.Params, len(k.Params))
-			}
+	}
+	for _, fn := range program.Funcs {
+		walk(reflect.ValueOf(fn.Body), func(node any) { requireWellTyped(t, node) })
+	}
+}
+
+var (
+	mutants    = flag.Int("mutants", 300, "how many mutated programs to try")
+	mutantSeed = flag.Uint64("mutant-seed", 1, "the seed of the mutations")
+)
+
+// Changing whole tokens gets past the parser far more often than changing bytes.
+func TestMutatedPrograms(t *testing.T) {
+	word := regexp.MustCompile(`"[^"\n]*"|#define \w+\(?|\d[\w.]*|\w+|[-+*/<>=&|!]+|\S|\n`)
+	texts := samples(t, "*/*.cl")
+	var programs [][]string
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		text := regexp.MustCompile(`//.*`).ReplaceAllString(texts[name], "")
+		programs = append(programs, word.FindAllString(text, -1))
+	}
+	all := slices.Concat(programs...)
+	random := rand.New(rand.NewPCG(*mutantSeed, 0))
+	var text string
+	defer func() {
+		if r := recover(); r != nil || t.Failed() {
+			t.Fatalf("%v\n%s\n%s", r, debug.Stack(), text)
 		}
-		for _, fn := range program.Funcs {
-			walk(reflect.ValueOf(fn.Body), func(node any) { requireWellTyped(t, node) })
+	}()
+	for range *mutants {
+		words := slices.Clone(programs[random.IntN(len(programs))])
+		for range 1 << random.IntN(5) {
+			at, from := random.IntN(len(words)), random.IntN(len(all)-4)
+			words = slices.Replace(words, at, min(at+random.IntN(3), len(words)), all[from:from+random.IntN(4)]...)
 		}
-	})
+		text = strings.Join(words, " ")
+		checkAnyText(t, text)
+	}
 }
 
 // walk visits the statements, expressions and places below v.

@@ -73,6 +73,7 @@ func BuiltinLayout(typeName string) *Layout {
 const (
 	maxLayoutNodes  = 1 << 12
 	maxProgramNodes = 1 << 18
+	bytesInNode     = 64 // a long name counts as several nodes
 )
 
 // layouts makes the layouts of one program.
@@ -95,6 +96,7 @@ func buildLayout(t *types.Type, budget *int) *Layout {
 		return nil
 	}
 	l := &Layout{Kind: kind, Name: t.String(), Size: t.Size, Len: t.Len}
+	*budget -= len(l.Name) / bytesInNode
 	switch kind {
 	case Int, Uint:
 		if !strings.HasPrefix(t.Name, "enum ") {
@@ -108,6 +110,7 @@ func buildLayout(t *types.Type, budget *int) *Layout {
 		}
 	case Struct, Union:
 		for _, f := range t.Fields {
+			*budget -= len(f.Name) / bytesInNode
 			member := buildLayout(f.Type, budget)
 			if member == nil {
 				return nil

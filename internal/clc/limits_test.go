@@ -41,6 +41,9 @@ func TestNestingLimits(t *testing.T) {
 			"arrays":       func(n int) string { return body("int y" + strings.Repeat("[1]", n) + ";") },
 			"declarators":  func(n int) string { return body("int " + nest("(", "y", ")", n) + ";") },
 			"structs":      func(n int) string { return body(nest("struct {", "int a;", "} a;", n)) },
+			"attributes": func(n int) string {
+				return body(nest("__attribute__((aligned(sizeof({", "", "1;})))) int y;", n/4))
+			},
 			"typedefs":     func(n int) string { return "typedef int T0;" + numbered("typedef struct { T%d a; } T%d;", n) },
 			"macro calls":  func(n int) string { return "#define F(x) x\n" + nest("F(", ";", ")", min(n, 2000)) },
 			"conditionals": func(n int) string { return nest("#if 1\n", "", "#endif\n", n) },

@@ -85,6 +85,7 @@ func TestTypesThatOnlyTheDriverKnows(t *testing.T) {
 		"#ifdef __clang__|#if 1|#define R long|#endif|#endif|#ifndef R|#define R int|#endif|typedef R T;",
 		"#if __has_attribute(packed)|typedef long T;|#else|typedef int T;|#endif",
 		"#ifndef __VENDOR_LANES|#define __VENDOR_LANES 4|#endif|typedef struct { int a[__VENDOR_LANES]; } T;",
+		"#ifdef CL_VERSION_2_0|typedef long T;|#else|typedef int T;|#endif",
 		"#ifdef cl_khr_fp16|typedef half T;|#else|typedef float T;|#endif",
 		"typedef struct { int a; } __attribute__((aligned)) T;",
 		"typedef int T __attribute__((mode(DI)));",

@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/kiln/kiln/internal/clc"
 	"github.com/kiln/kiln/internal/gen"
 )
 
@@ -50,6 +52,9 @@ func (a *app) gen(flags *flag.FlagSet) func([]string) error {
 		}
 		if err != nil {
 			return err
+		}
+		if len(clc.Signatures(bundled.Text, s.words, c.Target)) == 0 {
+			fmt.Fprintf(a.stderr, "kiln gen: warning: there are no kernels in %s\n", strings.Join(files, ", "))
 		}
 		if err := s.relocate(&c, files, read.opened); err != nil {
 			return err

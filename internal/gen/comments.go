@@ -67,26 +67,20 @@ func (c *comments) beside(at source.Pos, next int) []string {
 func (c *comments) take(i int) []string {
 	c.taken[i] = true
 	text := c.text[c.spans[i].Start:c.spans[i].End]
-	block := strings.HasPrefix(text, "/*")
-	if block {
-		text = strings.TrimSpace(strings.TrimRight(strings.TrimLeft(strings.TrimSuffix(text[2:], "*/"), "*!<"), "*"))
-	} else {
-		text = strings.TrimPrefix(strings.TrimLeft(text, "/!<"), " ")
+	if strings.HasPrefix(text, "//") {
+		return strings.Split(strings.TrimPrefix(strings.TrimLeft(text, "/!<"), " "), "\n")
 	}
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.TrimRight(strings.TrimLeft(strings.TrimSuffix(text[2:], "*/"), "*!<"), "*"), "\n")
 	for n, line := range lines {
-		if block && n > 0 {
-			line = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(line), "*"), " ")
-		}
-		lines[n] = line
+		lines[n] = strings.TrimPrefix(strings.TrimLeft(strings.TrimSpace(line), "*"), " ")
 	}
-	return lines
+	return strings.Split(strings.TrimSpace(strings.Join(lines, "\n")), "\n")
 }
 
 // inert makes a line safe as the text of a Go comment, where it can be no directive.
 func inert(line string) string {
 	line = strings.Map(func(r rune) rune {
-		if r != '\t' && !unicode.IsPrint(r) {
+		if r != '\t' && !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) {
 			return ' '
 		}
 		return r
@@ -101,10 +95,11 @@ func inert(line string) string {
 // the C name gets the Go name instead.
 func (g *generator) doc(lines []string, cName, goName string) {
 	for i, line := range lines {
+		line = inert(line)
 		if rest, ok := strings.CutPrefix(line, cName+" "); ok && i == 0 && cName != "" {
 			line = goName + " " + rest
 		}
-		g.printf("// %s\n", inert(line))
+		g.printf("// %s\n", line)
 	}
 }
 

@@ -140,7 +140,7 @@ func (g *generator) writePending() {
 			doc = paragraphs(doc, g.comments.above(d.Start))
 		}
 		if len(doc) == 0 {
-			doc = []string{fmt.Sprintf("%s is the device's %s.", n.goName, n.t.Name)}
+			doc = []string{n.goName + " is " + describe(n.t) + "."}
 		}
 		if n.t.IsRecord() {
 			g.writeRecord(n, doc)
@@ -150,4 +150,11 @@ func (g *generator) writePending() {
 		g.printf("type %s %s\n\n// The values of %[1]s.\n", n.goName, scalarType(n.t))
 		g.writeEnumerators(n.enumerators, n.goName)
 	}
+}
+
+func describe(t *types.Type) string {
+	if keyword, ok := strings.CutSuffix(t.Name, " <anonymous>"); ok {
+		return "a " + keyword + " that has no name on the device"
+	}
+	return "the device's " + t.Name
 }

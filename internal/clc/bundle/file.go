@@ -37,7 +37,7 @@ const (
 	lineMark
 )
 
-// A directive is a logical line that starts with '#'.
+// A directive is a logical line that starts with '#'. Those of the kind other count as code.
 type directive struct {
 	kind       directiveKind
 	start, end int // from the '#' to after the line end
@@ -61,18 +61,20 @@ func parseFile(at location, text string) *file {
 	var first, last int // the number of directives before the first and the last line of code
 	hasCode := false
 	for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
-		switch {
-		case t.Text == "#":
-			d := readDirective(lexer, text)
+		if t.Kind == token.Newline {
+			continue
+		}
+		if t.Text != "#" {
+			lexer.SkipLine()
+		} else if d := readDirective(lexer, text); d.kind != other {
 			d.start = int(t.Offset)
 			d.line = lineAt(d.start)
 			d.next = lineAt(d.end)
 			f.directives = append(f.directives, d)
-		case t.Kind != token.Newline:
-			if last = len(f.directives); !hasCode {
-				first, hasCode = last, true
-			}
-			lexer.SkipLine()
+			continue
+		}
+		if last = len(f.directives); !hasCode {
+			first, hasCode = last, true
 		}
 	}
 	f.openComment = lexer.OpenComment

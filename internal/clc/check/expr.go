@@ -227,7 +227,7 @@ func (c *Checker) query(e *syntax.Query) tree.Expr {
 	case e.Op == "vec_step" && !isNumber(t):
 		return c.fail(e.At, "vec_step needs a scalar or a vector, not '%s'", t)
 	case e.Op == "vec_step":
-		return scalar(e.At, intType, uint64(t.Size/t.Lane().Size))
+		return scalar(e.At, size, uint64(t.Size/t.Lane().Size)) // not int, as with clang
 	case t.Incomplete && t.Kind != types.Void:
 		return c.fail(e.At, "%s cannot be applied to the incomplete type '%s'", e.Op, t)
 	case t.Kind == types.Void:

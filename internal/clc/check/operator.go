@@ -132,6 +132,12 @@ func (c *Checker) commonPointer(at source.Pos, x, y tree.Expr) *types.Type {
 		return a
 	case b.Kind == types.Pointer && isNull(x):
 		return b
+	case a.Kind.IsInteger() || b.Kind.IsInteger():
+		c.diags.Warnf(at, "'%s' and '%s' are mixed without a cast", a, b)
+		if a.Kind == types.Pointer {
+			return a
+		}
+		return b
 	case a.Kind != b.Kind || a.Target.Space != b.Target.Space:
 		return nil
 	}

@@ -87,6 +87,11 @@ func (p *Preprocessor) plainWord(t token.Token) bool {
 	return t.Kind == token.Number || named != nil && named.Lane().Kind.IsArithmetic() && p.macros[t.Text] == nil
 }
 
+func (p *Preprocessor) plainText(tokens []token.Token) bool {
+	const longest = 4 // as in "const unsigned short int"
+	return len(tokens) <= longest && !slices.ContainsFunc(tokens, func(t token.Token) bool { return !p.plainWord(t) })
+}
+
 // doubtDirective takes note of a directive in a doubtful branch, taken or not.
 func (p *Preprocessor) doubtDirective(name token.Token, args []token.Token) {
 	switch name.Text {
@@ -94,13 +99,9 @@ func (p *Preprocessor) doubtDirective(name token.Token, args []token.Token) {
 		if len(args) == 0 {
 			return
 		}
-		flags := token.Doubt
-		if name.Text == "undef" || slices.ContainsFunc(args[1:], func(t token.Token) bool { return !p.plainWord(t) }) {
+		flags, old := token.Doubt, p.macros[args[0].Text]
+		if name.Text == "undef" || !p.plainText(args[1:]) || old != nil && !p.plainText(old.body) {
 			flags |= token.Reshape
-		}
-		if old := p.macros[args[0].Text]; old != nil && slices.ContainsFunc(old.body, func(t token.Token) bool { return !p.plainWord(t) }) {
-			flags |= token.Reshape
-			p.spend(name, old.body)
 		}
 		if slices.ContainsFunc(args, func(t token.Token) bool { return strings.HasPrefix(t.Text, `"pack`) }) {
 			p.layouts = token.Doubt

@@ -60,8 +60,10 @@ func (p *Preprocessor) predefine(name, text string) *macro {
 	}
 	p.setBody(m, params, body)
 	p.macros[name] = m
-	if name == "NULL" {
-		p.doubtName(name, token.Doubt)
+	for _, varying := range [...]string{"NULL", "CLK_", "FP_", "CL_VERSION_2", "CL_VERSION_3", "__STDC", "__DATE__", "__TIME__"} {
+		if strings.HasPrefix(name, varying) {
+			p.doubtName(name, token.Doubt)
+		}
 	}
 	return m
 }

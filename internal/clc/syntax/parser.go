@@ -34,7 +34,7 @@ type parser struct {
 	tokens []token.Token
 	at     int
 	tok    token.Token // tokens[at]
-	names  Scopes[meaning]
+	names  *Scopes[meaning]
 
 	nesting, depth int
 	dropped        map[string]bool
@@ -46,9 +46,9 @@ type bailout struct{}
 // Parse parses the tokens of file, which end with EOF. It leaves out the
 // statements and declarations that have errors.
 func Parse(file *source.File, tokens []token.Token, mode Mode, diags *source.Diagnostics) *File {
-	p := newParser(file, tokens, diags)
+	unit := &File{Dropped: map[string]bool{}, source: file, names: &Scopes[meaning]{}}
+	p := unit.parser(tokens, diags)
 	p.mode = mode
-	unit := &File{Dropped: p.dropped}
 	for p.tok.Kind != token.EOF && !p.diags.Stopped() {
 		if p.accept(";") {
 			continue
@@ -60,9 +60,10 @@ func Parse(file *source.File, tokens []token.Token, mode Mode, diags *source.Dia
 	return unit
 }
 
-// ParseExpr parses tokens, which end with EOF, as one expression, or returns nil.
-func ParseExpr(file *source.File, tokens []token.Token, diags *source.Diagnostics) Expr {
-	p := newParser(file, tokens, diags)
+// ParseExpr parses tokens, which end with EOF, as one expression at the end
+// of the file, or returns nil.
+func (f *File) ParseExpr(tokens []token.Token, diags *source.Diagnostics) Expr {
+	p := f.parser(tokens, diags)
 	return p.recovering(func() Stmt {
 		x := p.conditional()
 		if p.tok.Kind != token.EOF {
@@ -72,8 +73,8 @@ func ParseExpr(file *source.File, tokens []token.Token, diags *source.Diagnostic
 	})
 }
 
-func newParser(file *source.File, tokens []token.Token, diags *source.Diagnostics) *parser {
-	return &parser{file: file, diags: diags, tokens: tokens, tok: tokens[0], dropped: map[string]bool{}}
+func (f *File) parser(tokens []token.Token, diags *source.Diagnostics) *parser {
+	return &parser{file: f.source, diags: diags, tokens: tokens, tok: tokens[0], names: f.names, dropped: f.Dropped}
 }
 
 // recovering runs parse. After an error it passes the rest of the statement and returns nil.

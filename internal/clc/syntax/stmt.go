@@ -21,17 +21,13 @@ func (p *parser) blockItem() Stmt {
 	if p.tok.Text == "_Static_assert" {
 		return p.staticAssert()
 	}
-	start := p.at
-	if classOf(p.tok.Text) == attributeWord { // of a loop, or of a declaration
-		if p.attributes(nil); !p.atDeclaration() {
-			return p.statement()
-		}
-		p.seek(start)
+	attrs := p.attributes(nil) // of a loop, or of a declaration
+	if !p.atDeclaration() {
+		return p.statement()
 	}
-	if p.atDeclaration() {
-		return p.declaration()
-	}
-	return p.statement()
+	d := p.declaration()
+	d.Spec.Attrs = append(d.Spec.Attrs, attrs...)
+	return d
 }
 
 func (p *parser) atDeclaration() bool {

@@ -13,6 +13,9 @@ type File struct {
 	// Dropped holds the names in the text that syntax errors made the parser
 	// pass over. Later errors about them are not worth reporting.
 	Dropped map[string]bool
+
+	source *source.File
+	names  *Scopes[meaning]
 }
 
 // Node is the position that every part of the tree has.

@@ -204,7 +204,7 @@ func Named(name string) *Type { return named[name] }
 var named = makeNames()
 
 func makeNames() map[string]*Type {
-	names := map[string]*Type{}
+	names := map[string]*Type{"cl_mem_fence_flags": Of(UInt)}
 	for _, k := range [...]Kind{Void, Bool, Sampler, Event} {
 		names[Of(k).Name] = Of(k)
 	}

@@ -12,6 +12,8 @@ kernel void k(global int *p, global const int *fixed) {
     p[0] = 1.5f; // warning: changes 1.5 to 1
     p[0] = 2.0f;
     p[0] = f == p; // warning: differ in type
+    p[0] = p == 4; // warning: mixed without a cast
+    p[0] = 0 ? 1 / 0 : 2;
     f[0] = 1e50f; // warning: too large for 'float'
     printf("%d\n", f[0]); // warning: %d
     printf("%d %d\n", 1); // warning: has no argument

@@ -52,6 +52,8 @@ kernel void outer(global int *restrict out, Input in, global Node *nodes, image2
 
     event_t e = async_work_group_copy(tile[0], in, TILE, 0);
     wait_group_events(1, &e);
+    const cl_mem_fence_flags fence = CLK_LOCAL_MEM_FENCE;
+    barrier(fence);
     printf(format, 1, v, __func__);
     inner(out);
 
