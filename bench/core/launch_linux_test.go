@@ -80,6 +80,16 @@ func BenchmarkLaunchAndFinish(b *testing.B) {
 	}
 }
 
+// BenchmarkLaunchAndRead brings four bytes back after each launch.
+func BenchmarkLaunchAndRead(b *testing.B) {
+	c := measure.Open(b)
+	q, launch, a, result := c.Queue(), tinyLauncher(b, c), newArray[float32](b, c, 1), make([]float32, 1)
+	timeQueued(b, q, func(i int) error {
+		check(b, launch(i))
+		return a.Read(q, 0, result)
+	})
+}
+
 // BenchmarkWait launches a kernel of a given length and waits for it. It also
 // reports how much longer than the kernel that takes, and the processor time
 // used, which on a CPU device includes the kernel's.

@@ -37,7 +37,8 @@ static void warm_run(const char *name, void (*run)(long n, void *state), void *s
 struct launches {
 	cl_kernel kernel;
 	cl_mem buffers[2];
-	int finish_each;
+	cl_mem result;
+	enum { NO_WAIT, FINISH, READ } wait;
 };
 
 static void launch(long n, void *state) {
@@ -51,17 +52,22 @@ static void launch(long n, void *state) {
 		CHECK(clSetKernelArg(s->kernel, 2, sizeof scale, &scale));
 		CHECK(clSetKernelArg(s->kernel, 3, sizeof count, &count));
 		CHECK(clEnqueueNDRangeKernel(queue, s->kernel, 1, NULL, &items, &items, 0, NULL, NULL));
-		if (s->finish_each) CHECK(clFinish(queue));
+		if (s->wait == FINISH) CHECK(clFinish(queue));
+		if (s->wait == READ) CHECK(clEnqueueReadBuffer(queue, s->result, CL_TRUE, 0, 4, &scale, 0, NULL, NULL));
 	}
-	if (!s->finish_each) CHECK(clFinish(queue));
+	CHECK(clFinish(queue));
 }
 
 static void bench_launches(void) {
-	struct launches s = {new_kernel(program, "tiny"), {new_buffer(0, 4 * ITEMS), new_buffer(0, 4 * ITEMS)}, 0};
+	struct launches s = {
+		new_kernel(program, "tiny"), {new_buffer(0, 4 * ITEMS), new_buffer(0, 4 * ITEMS)}, new_buffer(0, 4), NO_WAIT,
+	};
 	warm_run("Launch", launch, &s, 0);
-	s.finish_each = 1;
+	s.wait = FINISH;
 	warm_run("LaunchAndFinish/plain", launch, &s, 0);
 	warm_run("LaunchAndFinish/cancellable", launch, &s, 0); // C has only the one way to wait.
+	s.wait = READ;
+	warm_run("LaunchAndRead", launch, &s, 0);
 }
 
 // run_busy returns the seconds that the kernel itself took.
