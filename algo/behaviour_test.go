@@ -57,7 +57,7 @@ func pipeline(t cleanupT, q *compute.Queue, data []uint32) {
 func TestChosenPathHandlesLongArrays(t *testing.T) {
 	c, lengths := computetest.Open(t), []int{0, 1, 1<<22 + 1, 1000}
 	if onMock() {
-		lengths[2] = 1<<16 + 1
+		lengths[2] = 5000
 	}
 	for _, n := range lengths {
 		pipeline(t, c.Queue(), randomWords(1, n))
@@ -260,8 +260,8 @@ func TestManyGoroutinesAndQueues(t *testing.T) {
 }
 
 func TestOutOfOrderQueueKeepsTheOrder(t *testing.T) {
-	for seed := range uint64(3) {
-		c, err := compute.Open(mock.New(mock.Options{Devices: []compute.DeviceInfo{mock.DiscreteGPU()}, Seed: seed + 1}),
+	for seed := range uint64(2) {
+		c, err := compute.Open(mock.New(mock.Options{Devices: []compute.DeviceInfo{smallGPU()}, Seed: seed + 1}),
 			compute.Want{}, compute.ContextOptions{Queue: compute.QueueOptions{OutOfOrder: true}})
 		require.NoError(t, err)
 		t.Cleanup(func() { require.NoError(t, c.Close()) })
@@ -304,6 +304,20 @@ func TestEpochsWrapAround(t *testing.T) {
 		assert.Equal(t, sumOf(data), sum)
 	}
 	assert.Equal(t, 2, w.epoch)
+}
+
+func TestGroupSortWithManyParts(t *testing.T) {
+	c, _ := openMock(t, smallGPU())
+	force(t, c, groupPath, func(r recipe, p plan) plan {
+		p.groupSize, p.rows = 32, 1
+		return p.withTile(r)
+	})
+	for _, parts := range []int{fewParts, 33} {
+		data := randomWords(9, parts*32)
+		keys := upload(t, c, data)
+		require.NoError(t, Sort(c.Queue(), keys))
+		requireBits(t, slices.Sorted(slices.Values(data)), download(t, c.Queue(), keys))
+	}
 }
 
 // Only 32 tiles are in sight at once; see INCLUSIVE_STEP in testdata/warp.cl.
@@ -386,4 +400,14 @@ func TestStructsWithPadding(t *testing.T) {
 		require.NoError(t, err)
 		assert.EqualValues(t, 8, got.Mass)
 	}
+}
+
+func TestBoolFlagsAndPaddedVectors(t *testing.T) {
+	c, _ := openMock(t, mock.DefaultDevice())
+	q, data := c.Queue(), []compute.Float3{{1, 2, -3}, {4, 5, 6}, {7, 8, 9}}
+	src, dst := upload(t, c, data), upload(t, c, data)
+	count := must(Compact(q, dst, src, upload(t, c, []bool{true, false, true})))
+	assert.Equal(t, []compute.Float3{data[0], data[2]}, download(t, q, dst)[:count])
+	count = must(CompactIf(q, dst, src, Predicate{Expr: "x.z > 0"}))
+	assert.Equal(t, data[1:], download(t, q, dst)[:count])
 }

@@ -122,7 +122,7 @@ func TestArraysBeyondTheLimit(t *testing.T) {
 func TestFailureLosesNothing(t *testing.T) {
 	for _, op := range []mock.Op{mock.OpNewBuffer, mock.OpLaunch} {
 		for nth := 1; nth <= 3; nth++ {
-			c, backend := openMock(t, mock.DiscreteGPU())
+			c, backend := openMock(t, mock.DefaultDevice())
 			if nth == 3 {
 				emulateWarps(t, c)
 			}

@@ -31,15 +31,13 @@ func Example() {
 	defer c.Close()
 	q, a := c.Queue(), must(compute.ArrayOf(c, []int32{3, -1, 4, 1, 5}))
 
-	fmt.Println(must(algo.Sum(q, a)))
-	check(algo.Sort(q, a))
-	fmt.Println(read(q, a))
+	total, err := algo.Sum(q, a) // waits for the value
+	check(err)
+	check(algo.Sort(q, a)) // these two only queue their work
 	check(algo.ExclusiveScan(q, a, a))
-	fmt.Println(read(q, a))
-	// Output:
-	// 12
-	// [-1 1 3 4 5]
-	// [0 -1 0 3 7]
+
+	fmt.Println(total, read(q, a))
+	// Output: 12 [0 -1 0 3 7]
 }
 
 // A frame drops the particles behind the camera and orders the others from back
@@ -54,8 +52,9 @@ func Example_frame() {
 	command := must(compute.ArrayOf(c, []uint32{5, 1, 0, 0})) // count, instances, first, base
 
 	live := algo.LenAt(command, 0)
-	must(algo.CompactIf(q, visible, depths, algo.Predicate{Expr: "x > 0"},
-		algo.Options{Len: live, Result: algo.At(command, 0)}))
+	inFront := algo.Predicate{Expr: "x > 0"}
+	_, err := algo.CompactIf(q, visible, depths, inFront, algo.Options{Len: live, Result: algo.At(command, 0)})
+	check(err)
 	check(algo.Iota(q, order, algo.Options{Len: live}))
 	check(algo.SortPairs(q, visible, order, algo.Options{Len: live, Descending: true}))
 

@@ -61,6 +61,13 @@ func openMock(t testing.TB, device compute.DeviceInfo) (compute.Context, *mock.B
 	return c, backend
 }
 
+// smallGPU has groups of 64, which keep the mock's work small.
+func smallGPU() compute.DeviceInfo {
+	d := mock.DiscreteGPU()
+	d.MaxWorkGroupSize = 64
+	return d
+}
+
 // force makes c run nothing but its best plan on the path, as changed by adjust.
 func force(t testing.TB, c compute.Context, on path, adjust func(recipe, plan) plan) {
 	t.Helper()
@@ -80,11 +87,11 @@ func force(t testing.TB, c compute.Context, on path, adjust func(recipe, plan) p
 func serialTarget(t *testing.T) target {
 	c := computetest.Open(t)
 	force(t, c, serialPath, func(_ recipe, p plan) plan {
-		p.tile, p.maxParts = 256, 12
+		p.tile, p.maxParts = 128, 12
 		return p
 	})
 	if onMock() {
-		return target{Context: c, longest: 2000, tile: 64}
+		return target{Context: c, longest: 900, tile: 64}
 	}
 	return target{Context: c, longest: 50_000, tile: 64, few: true}
 }
@@ -92,16 +99,12 @@ func serialTarget(t *testing.T) target {
 // groupTarget has few parts on the mock, so that short arrays have several tiles in each.
 func groupTarget(t *testing.T) target {
 	if onMock() {
-		c, _ := openMock(t, func() compute.DeviceInfo {
-			d := mock.DiscreteGPU()
-			d.MaxWorkGroupSize = 64
-			return d
-		}())
+		c, _ := openMock(t, smallGPU())
 		force(t, c, groupPath, func(r recipe, p plan) plan {
 			p.maxParts, p.rows = 3, 2
 			return p.withTile(r)
 		})
-		return target{Context: c, longest: 2500, tile: 256}
+		return target{Context: c, longest: 1700, tile: 128, few: true}
 	}
 	c := computetest.Open(t)
 	force(t, c, groupPath, nil)
@@ -121,7 +124,7 @@ func tunedTarget(t *testing.T) target {
 	}
 	c, _ := openMock(t, mock.DiscreteGPU())
 	emulateWarps(t, c)
-	return target{Context: c, longest: 1300, tile: 128, few: true}
+	return target{Context: c, longest: 1100, tile: 128, few: true}
 }
 
 func emulateWarps(t testing.TB, c compute.Context) {

@@ -283,7 +283,7 @@ func checkKept[T any](t *rapid.T, r *trial, data []T, keep func(int) bool, run f
 	requireBits(t, want, download(t, r.q, dst))
 }
 
-func checkCompact[T any, F Flag](t *rapid.T, r *trial) {
+func checkCompact[T any, F int8 | uint8 | int32 | uint32](t *rapid.T, r *trial) {
 	share := []float64{0, 0.02, 0.5, 0.5, 0.98, 1}[r.random.IntN(6)]
 	flags := generate(r.size, func() F {
 		if r.random.Float64() >= share {

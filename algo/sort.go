@@ -24,13 +24,15 @@ func SortPairs[K Number, V any](q *compute.Queue, keys *compute.Array[K], values
 	return req.run(nil, func(c *call) { c.sort(pairs{keys: keys, values: values}, key) })
 }
 
-// These agree with keys.cl.
+// These agree with keys.cl and group/sort.cl.
 const (
 	digitBits  = 8
 	digitCount = 1 << digitBits
 
 	orderDescending = 1
 	orderSigned     = 2
+
+	fewParts = 16
 )
 
 // pairs is one side of a sorting pass. The values may be nil.
@@ -62,7 +64,7 @@ func (c *call) sortParts(to, from pairs, order int) {
 	table := c.scratch(partialsScratch, (c.program.maxParts+1)*digitCount*wordSize)
 	for pass := range c.recipe.key.size {
 		c.launch("sort_count", parts, from.keys, c.limit, c.length.buffer, c.length.index, order, pass*digitBits, table)
-		if c.program.path == groupPath {
+		if c.program.path == groupPath && parts > fewParts {
 			c.launch("sort_columns", digitCount, table, parts)
 		}
 		c.launch("sort_parts", parts, to.keys, to.values, from.keys, from.values,

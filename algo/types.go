@@ -19,9 +19,9 @@ type Vector interface {
 	~[2]float32 | ~[3]float32 | ~[4]float32 | ~[2]float64 | ~[3]float64 | ~[4]float64
 }
 
-// Flag keeps an element if it is not zero.
+// Flag keeps an element if it is true or not zero.
 type Flag interface {
-	~int8 | ~uint8 | ~int32 | ~uint32
+	~bool | ~int8 | ~uint8 | ~int32 | ~uint32
 }
 
 // Index is a position in an array.

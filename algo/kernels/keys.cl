@@ -43,3 +43,21 @@ INLINE SortKey last_key(SortKey mask) {
 	return ~mask;
 #endif
 }
+
+// DigitCount says how often a digit occurs in the parts before this group's, and in all.
+typedef struct {
+	uint before, all;
+} DigitCount;
+
+// count_digit reads the table that sort_count wrote, which has a row for each part.
+INLINE DigitCount count_digit(global const uint *table, uint digit) {
+	DigitCount count = {0, 0};
+	for (uint part = 0; part < get_group_id(0); part++) {
+		count.before += table[part * DIGIT_COUNT + digit];
+	}
+	count.all = count.before;
+	for (uint part = get_group_id(0); part < get_num_groups(0); part++) {
+		count.all += table[part * DIGIT_COUNT + digit];
+	}
+	return count;
+}

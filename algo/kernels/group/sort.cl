@@ -25,6 +25,10 @@ GROUP_KERNEL void sort_count(global const void *keys, uint limit, global const u
 	}
 }
 
+// Up to FEW_PARTS, each group adds up the table by itself. With more, that is
+// dearer than launching sort_columns.
+#define FEW_PARTS 16
+
 // sort_columns has a group for each digit. It scans the digit's column of the
 // table, and puts the total in one more row.
 GROUP_KERNEL void sort_columns(global uint *table, uint parts) {
@@ -41,6 +45,15 @@ GROUP_KERNEL void sort_columns(global uint *table, uint parts) {
 	if (get_local_id(0) == 0) {
 		column[parts * DIGIT_COUNT] = total;
 	}
+}
+
+INLINE DigitCount look_up_digit(global const uint *table, uint digit) {
+	const uint parts = get_num_groups(0);
+	if (parts <= FEW_PARTS) {
+		return count_digit(table, digit);
+	}
+	const DigitCount count = {table[get_group_id(0) * DIGIT_COUNT + digit], table[parts * DIGIT_COUNT + digit]};
+	return count;
 }
 
 typedef struct {
@@ -104,8 +117,8 @@ GROUP_KERNEL void sort_parts(global void *dstKeys, global void *dstValues, globa
 	const SortKey mask = order_mask(order);
 	uint smaller = 0;
 	for (uint base = 0; base < DIGIT_COUNT; base += GROUP_SIZE) {
-		const uint digit = base + id, total = table[get_num_groups(0) * DIGIT_COUNT + digit];
-		space.targets[digit] = group_scan(&space.group, total, &smaller, 0) + table[get_group_id(0) * DIGIT_COUNT + digit];
+		const DigitCount count = look_up_digit(table, base + id);
+		space.targets[base + id] = group_scan(&space.group, count.all, &smaller, 0) + count.before;
 	}
 	for (uint digit = id % 32; digit < DIGIT_COUNT; digit += 32) {
 		space.holders[team][digit] = 0;

@@ -16,24 +16,6 @@ GROUP_KERNEL void sort_count(global const void *keys, uint limit, global const u
 	}
 }
 
-// DigitCount says how often a digit occurs in the parts before this group's, and in all.
-typedef struct {
-	uint before, all;
-} DigitCount;
-
-// count_digit reads the table that sort_count wrote, which has a row for each part.
-INLINE DigitCount count_digit(global const uint *table, uint digit) {
-	DigitCount count = {0, 0};
-	for (uint part = 0; part < get_group_id(0); part++) {
-		count.before += table[part * DIGIT_COUNT + digit];
-	}
-	count.all = count.before;
-	for (uint part = get_group_id(0); part < get_num_groups(0); part++) {
-		count.all += table[part * DIGIT_COUNT + digit];
-	}
-	return count;
-}
-
 GROUP_KERNEL void sort_parts(global void *dstKeys, global void *dstValues, global const void *keys,
                              global const void *values, uint limit, global const uint *lengths, uint lengthAt,
                              uint order, uint shift, global const uint *table) {
