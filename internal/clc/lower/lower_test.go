@@ -59,10 +59,11 @@ func TestOnlyVariablesThatMayBeReadUnsetArePoisoned(t *testing.T) {
 
 func TestWrittenParameters(t *testing.T) {
 	for body, want := range map[string][3]bool{
-		`a[0] = b[0] + c[0];`:                {true, false, false},
-		`atomic_inc(b);`:                     {false, true, false},
-		`global int* p = a + b[0]; *p = *c;`: {true, true, false},
-		`*(global int*)(c + *a) = 1;`:        {true, true, true},
+		`a[0] = b[0] + c[0];`:                          {true, false, false},
+		`atomic_inc(b);`:                               {false, true, false},
+		`global int* p = a + b[0]; *p = *c;`:           {true, true, false},
+		`*(global int*)(c + *a) = 1;`:                  {false, false, true},
+		`global int* p = (global int*)c + *a; *p = 1;`: {true, true, true},
 	} {
 		p := kernel(t, `kernel void k(global int* a, global int* b, const global int* c) {`+body+`}`).Params
 		assert.Equal(t, want, [3]bool{p[0].Written, p[1].Written, p[2].Written}, body)

@@ -73,9 +73,13 @@ func (b *builder) addressIn(e tree.Expr) address {
 		return b.place(e.Of).address
 	case *tree.PtrAdd:
 		return b.step(b.addressIn(e.Ptr), e.Index, e.Stride)
-	default:
-		return address{base: b.scalar(e)}
+	case *tree.Convert: // as the decay of a row of an array is
+		if e.X.Type().Kind == types.Pointer {
+			b.noteCast(e.X.Type(), e.Type())
+			return b.addressIn(e.X)
+		}
 	}
+	return address{base: b.scalar(e)}
 }
 
 // step moves a by index times stride bytes.

@@ -49,6 +49,8 @@ func (w *worker) load(in *bytecode.Instr, r *registerFile) bool {
 }
 
 // loadVolatile completes a load by which the item may be waiting for another.
+//
+//go:norace
 func (w *worker) loadVolatile(s spot, in *bytecode.Instr, p, value uint64) bool {
 	a := &w.accesses[in.X]
 	if s.detector != nil {
@@ -90,6 +92,8 @@ func (w *worker) store(in *bytecode.Instr, r *registerFile) bool {
 
 // stampLanes checks a write for races. Changed has a bit for each lane that
 // took a new value; the others may overlap like writes of other items.
+//
+//go:norace
 func (w *worker) stampLanes(s spot, site int32, changed uint64, laneSize int) bool {
 	for s.size > 0 {
 		same := changed&1 == 0

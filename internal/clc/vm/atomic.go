@@ -17,6 +17,8 @@ type exchange struct {
 }
 
 // apply returns what replaces old.
+//
+//go:norace
 func (x *exchange) apply(old uint64) uint64 {
 	less := old < x.operand
 	if x.format.Signed() {
@@ -44,10 +46,13 @@ func (x *exchange) apply(old uint64) uint64 {
 	}
 }
 
-// run changes 4 or 8 bytes, indivisibly if the processor can, and returns their old value.
-func (x *exchange) run(memory []byte) uint64 {
+// run changes 4 or 8 bytes, and returns their old value. If other workers
+// share them it does so indivisibly, where the processor can.
+//
+//go:norace
+func (x *exchange) run(memory []byte, shared bool) uint64 {
 	p := unsafe.Pointer(&memory[0])
-	if uintptr(p)%uintptr(len(memory)) != 0 {
+	if !shared || uintptr(p)%uintptr(len(memory)) != 0 {
 		var old [1]uint64
 		decode(old[:], memory, x.format)
 		encode(memory, []uint64{x.apply(old[0])}, x.format)
@@ -66,6 +71,7 @@ func (x *exchange) run(memory []byte) uint64 {
 	}
 }
 
+//go:norace
 func (w *worker) atomic(in *bytecode.Instr, r *registerFile) bool {
 	a, p := &w.accesses[in.X], r[in.A]
 	w.fuel -= atomicCost
@@ -86,11 +92,13 @@ func (w *worker) atomic(in *bytecode.Instr, r *registerFile) bool {
 		return false
 	}
 	x := exchange{bytecode.AtomicOp(in.N), a.Format, r[in.B], r[in.C]}
-	r[in.D] = x.run(s.bytes())
+	r[in.D] = x.run(s.bytes(), s.space == types.Global && w.workers() > 1)
 	return w.polled(p, r[in.D]) && w.item.tainted == 0
 }
 
 // atomicUnset follows uninitialised values through an atomic operation.
+//
+//go:norace
 func (w *worker) atomicUnset(s spot, in *bytecode.Instr) bool {
 	it, wasUnset := w.item, !s.isSet()
 	if it.tainted == 0 && !wasUnset {

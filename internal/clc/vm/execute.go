@@ -230,6 +230,8 @@ stop:
 }
 
 // perform runs one of the rarer instructions, and reports whether execute may go on.
+//
+//go:norace
 func (w *worker) perform(in *bytecode.Instr, r *registerFile) bool {
 	switch in.Op {
 	case bytecode.Trace:

@@ -90,9 +90,6 @@ func mulAddVec(in *bytecode.Instr, r *registerFile) {
 	}
 }
 
-// Functions that touch device memory are hidden from Go's race detector: with
-// several workers, a kernel's races are its own, and harm nothing else.
-
 // decode reads lanes from memory.
 //
 //go:norace

@@ -89,6 +89,7 @@ var controlPrograms = []program{
 	{"short circuits", `if (Z && a[100000]) a[0] = 1; if (!Z || a[100000]) a[1] = 1; a[2] = Z ? a[100000] : (a[3] = 4, 5);`, []int32{0, 1, 5, 4}},
 	{"block expression", `a[0] = ({ int x = 2 + Z; x * x; }) + ({ int y = 3; y; });`, []int32{7}},
 	{"calls", `int f(int x, int y) { if (x > y) return x; x += y; return x; } --- int x = 1 + Z; a[0] = f(x, f(x, x)); a[1] = x; x = f(5, x) + x; a[2] = x;`, []int32{3, 1, 6}},
+	{"constant conditions", `void set(global int* p, int on) { if (on) p[0]++; if (!on) return; p[1]++; } int pass(int x) { return x; } --- set(a, 0); set(a, 1); do a[2]++; while (0); a[3] = pass(0) || Z + 2;`, []int32{1, 1, 1, 1}},
 	{"kernel calls kernel", `kernel void set(global int* p, int v) { p[v] = v; } --- set(a, 1); set(a, 2);`, []int32{0, 1, 2}},
 }
 
@@ -102,6 +103,7 @@ var aggregatePrograms = []program{
 	{"initialisers", `for (int n = 0; n < 2; n++) { int m[2][3] = {{1}, [1][2] = 7 + Z}; a[n] = m[0][1] + m[1][2] + m[0][0]; m[0][1] = 50; }`, []int32{8, 8}},
 	{"union", `union { float f; uchar c[4]; } u; u.f = 1 + Z; a[0] = u.c[3]; a[1] = u.c[2];`, []int32{0x3f, 0x80}},
 	{"packed", `typedef struct __attribute__((packed)) { char c; int x; short v[2]; } P; --- global P* p = (global P*)b + 1; p->x = 5; p->v[1 + Z] = 6; P q = *p; a[0] = q.x; a[1] = q.v[1];`, []int32{5, 6}},
+	{"packed rows", `typedef struct __attribute__((packed)) { char c; struct { long m[2][3]; } v[2]; } P; --- global P* p = (global P*)b; p[Z].v[1].m[1][2] = 7; a[0] = p->v[1 + Z].m[1 + Z][2];`, []int32{7}},
 	{"pointers", `int v[4] = {1, 2, 3, 4}, *p = v - 100, *q = &v[3], **r = &q; p += 101; a[0] = *p; a[1] = *r - p; a[2] = p < q; a[3] = *(int*)((size_t)p + 4); a[4] = (size_t)a % 128; a[5] = q[-3];`, []int32{2, 2, 1, 3, 0, 1}},
 	{"constants", `constant int t[] = {4, 5, 6}; constant int* constant p[] = {t + 2, 0}; constant char s[] = "hi"; --- a[0] = t[1 + Z]; a[1] = *p[Z]; a[2] = !p[1 + Z]; a[3] = s[1 + Z];`, []int32{5, 6, 1, 'i'}},
 }

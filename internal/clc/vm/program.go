@@ -7,6 +7,10 @@
 //
 // With one worker a launch gives the same bits on every run and architecture.
 // Whatever the checks, no kernel can reach memory that is not its own.
+//
+// The functions that kernels spend their time in are marked go:norace. A
+// kernel's races between workers are its own and harm nothing else, and under
+// go test -race an endless kernel must still be stopped within seconds.
 package vm
 
 import (

@@ -118,6 +118,8 @@ func (s spot) bytes() []byte { return s.store.data[s.start():][:s.size] }
 
 // locate returns the memory that an access through p uses. If there is none,
 // it faults or, with the check off, lets the item go on; ok says which.
+//
+//go:norace
 func (w *worker) locate(p uint64, a *bytecode.Access, kind AccessKind) (s spot, ok bool) {
 	id, offset := bytecode.Split(p)
 	if id < len(w.regions) {
@@ -135,6 +137,8 @@ func (w *worker) locate(p uint64, a *bytecode.Access, kind AccessKind) (s spot, 
 
 // stamp checks an access for races, and reports whether the item may go on.
 // Site is the index of its description, and same is as for [race.Detector.Access].
+//
+//go:norace
 func (w *worker) stamp(s spot, site int32, kind race.Kind, same bool) bool {
 	shadow := s.shadow
 	if shadow == nil {

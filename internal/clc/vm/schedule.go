@@ -64,6 +64,8 @@ func (w *worker) runGroup(g *group) state {
 
 // round runs each item of g that is not at a barrier. It returns polling if any
 // gave way, else waiting if any is at a barrier, else finished; or failed.
+//
+//go:norace
 func (w *worker) round(g *group) state {
 	if g.rounds++; w.seed != 0 {
 		shuffle(g.items, mix(w.seed+uint64(g.order))+g.rounds)
@@ -129,6 +131,8 @@ func faultKind(err error) FaultKind {
 }
 
 // nthItem returns paused[n] or, past those, starts another item of g.
+//
+//go:norace
 func (w *worker) nthItem(g *group, paused []*item, n int) *item {
 	if n < len(paused) {
 		return paused[n]
@@ -159,6 +163,8 @@ func shuffle(items []*item, key uint64) {
 }
 
 // enter makes it the running item.
+//
+//go:norace
 func (w *worker) enter(it *item) {
 	w.item = it
 	if len(it.memory) > 0 {
@@ -173,6 +179,8 @@ func (w *worker) enter(it *item) {
 }
 
 // runItem runs it until it is no longer ready.
+//
+//go:norace
 func (w *worker) runItem(it *item) {
 	w.enter(it)
 	w.fuel -= switchCost
@@ -191,6 +199,8 @@ func (w *worker) runItem(it *item) {
 var fenceFlags = [sharedSpaces]uint64{global: builtin.GlobalMemFence, local: builtin.LocalMemFence}
 
 // meet lets the items of g, which all wait, pass their barrier.
+//
+//go:norace
 func (w *worker) meet(g *group) bool {
 	first, flags := g.items[0], uint64(0)
 	if w.checks(CheckBarriers) && !w.converged(g) {
@@ -209,6 +219,8 @@ func (w *worker) meet(g *group) bool {
 }
 
 // converged checks that every item of g waits at the same barrier.
+//
+//go:norace
 func (w *worker) converged(g *group) bool {
 	first := g.items[0]
 	if g.ended > 0 {
@@ -242,11 +254,14 @@ func (w *worker) endGroup(g *group) state {
 }
 
 // pause stops the running item at a barrier.
+//
+//go:norace
 func (w *worker) pause(flags, round uint64) bool {
 	w.item.state, w.item.flags, w.item.round = waiting, flags, round
 	return false
 }
 
+//go:norace
 func (w *worker) fence(flags uint64) {
 	if w.tracksRaces && flags&builtin.GlobalMemFence != 0 {
 		w.detectors[global].Fence()
@@ -266,6 +281,8 @@ type poll struct {
 // item may go on. It gives way if it keeps finding the same value in one place,
 // and at length in any case. Loops that merely repeat themselves are seldom
 // long, so items are patient until one of the launch has been seen to spin.
+//
+//go:norace
 func (w *worker) polled(address, value uint64) bool {
 	const patient, impatient, always = 1 << 10, 1 << 3, 1 << 13
 	p := &w.item.poll

@@ -22,6 +22,8 @@ func withTraces(code []bytecode.Instr) []bytecode.Instr {
 
 // trace checks the operands of instruction pc, which is about to run, and works
 // out which bits of its result will be uninitialised.
+//
+//go:norace
 func (w *worker) trace(pc int, r *registerFile) bool {
 	it, in := w.item, &w.code.Code[pc]
 	if it.tainted == 0 {
@@ -87,6 +89,8 @@ func spread(mask uint64) uint64 { return -truth(mask != 0) }
 // resultMask returns the uninitialised bits of an instruction's result, given
 // those of each register and of each operand. It is exact where bits are moved,
 // masked or passed over.
+//
+//go:norace
 func resultMask(in *bytecode.Instr, r *registerFile, unset []uint64, operands [3]uint64) uint64 {
 	a, b, c := operands[0], operands[1], operands[2]
 	switch count := r[in.B] & uint64(in.N); in.Op {

@@ -28,6 +28,8 @@ type scratch struct {
 func (s spot) mask() []byte { return s.store.mask[s.start():][:s.size] }
 
 // isSet reports whether all of s is initialised.
+//
+//go:norace
 func (s spot) isSet() bool {
 	if s.store.mask != nil {
 		return isZero(s.mask())
@@ -79,6 +81,8 @@ func (s spot) writeMask(mask, significant []byte) {
 }
 
 // taint sets the uninitialised bits of a register.
+//
+//go:norace
 func (it *item) taint(r bytecode.Reg, bits uint64) {
 	it.tainted += int(truth(bits != 0)) - int(truth(it.unset[r] != 0))
 	it.unset[r] = bits
@@ -101,6 +105,8 @@ func (w *worker) poison(r bytecode.Reg, f bytecode.Format) bool {
 }
 
 // loadUnset gives n registers the mask of the memory that they were loaded from.
+//
+//go:norace
 func (w *worker) loadUnset(s spot, first bytecode.Reg, n int, f bytecode.Format) bool {
 	it := w.item
 	if s.isSet() {

@@ -6,6 +6,8 @@ package race
 //
 // For a write, same says that it left memory as it was. Unless the detector is
 // strict, items may all write the same value, and read it back.
+//
+//go:norace
 func (d *Detector) Access(s *Shadow, offset, size int, tag Stamp, same bool) (other Stamp, at int) {
 	now, whole := d.me|tag, (offset|size)%wordSize == 0
 	for end := offset + size; offset < end; {
@@ -52,6 +54,8 @@ func (d *Detector) accessBytes(s *Shadow, offset, end int, now Stamp, same bool)
 
 // quick returns the stamp that follows old in the usual cases, and otherwise 0.
 // It is a short cut for general.
+//
+//go:norace
 func (d *Detector) quick(old, now Stamp, same bool) Stamp {
 	was, is := old.Kind(), now.Kind()
 	switch {
@@ -98,6 +102,7 @@ const (
 	irrelevant          // to every later access
 )
 
+//go:norace
 func (d *Detector) relation(s Stamp) relation {
 	inGroup := d.inGroup(s)
 	switch {
@@ -116,6 +121,8 @@ func (d *Detector) relation(s Stamp) relation {
 
 // general checks an access against the stamps of c, which holds old, and keeps
 // those that still matter. It returns the stamp that the access races with, or 0.
+//
+//go:norace
 func (d *Detector) general(c cell, old, now Stamp, same bool) Stamp {
 	d.detours++
 	stamps := d.peek(old)
@@ -146,6 +153,8 @@ func (d *Detector) general(c cell, old, now Stamp, same bool) Stamp {
 }
 
 // merge returns the stamps that matter once now has been added.
+//
+//go:norace
 func (d *Detector) merge(stamps *list, relations []relation, now Stamp, same bool) (kept list) {
 	is, needed, alike := now.Kind(), true, 0
 	for i, s := range stamps.all() {

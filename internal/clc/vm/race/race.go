@@ -131,6 +131,8 @@ func (d *Detector) StartGroup(g *Group, index int) {
 }
 
 // Enter makes it, of group g, the running item.
+//
+//go:norace
 func (d *Detector) Enter(g *Group, it *Item) {
 	d.group, d.item = g, it
 	d.groupStart = Stamp(g.index << (d.groupShift & 63))
