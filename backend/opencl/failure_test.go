@@ -109,6 +109,20 @@ func TestFailedZeroingFreesTheBuffer(t *testing.T) {
 	require.NoError(t, err)
 }
 
+func TestBuildDoesWithoutParameterInfo(t *testing.T) {
+	c, _ := faultyDevice(t, compileFaulty(t, "-DNO_ARG_INFO"))
+	assert.Equal(t, "warning: mind the gap", build(t, c, "kernel void k(void) {}").Program().Log())
+}
+
+func TestRefusedArgumentStopsTheLaunch(t *testing.T) {
+	c, set := faultyDevice(t, compileFaulty(t, "-DARGS=3"))
+	k := build(t, c, "kernel void k(int a, int b, int c) {}")
+	set(fault{enqueue: -4}) // This error would show that the launch was tried.
+	err := c.Queue().Launch(k, compute.Range1D(1), 1, 2, 3)
+	require.ErrorIs(t, err, compute.ErrArgument)
+	require.ErrorContains(t, err, "clSetKernelArg: CL_INVALID_ARG_SIZE")
+}
+
 func TestWildAccessLosesAGPU(t *testing.T) {
 	needDriver(t)
 	if os.Getenv("KILN_FAULT_GPU") == "" {

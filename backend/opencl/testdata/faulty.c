@@ -4,10 +4,17 @@
 // -DONLY_BROKEN    it finds only the platforms that do not work
 // -DNO_FILL        clEnqueueFillBuffer is missing
 // -DNO_DEVICE_INFO clGetDeviceInfo is missing
+// -DNO_ARG_INFO    builds with -cl-kernel-arg-info fail in the assembler, as NVIDIA's may
+// -DARGS=N         the kernel has N parameters, of which only the first can be set
+// -DSTEAL_SIGNALS  signal handlers are replaced at every chance
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
+
+#ifndef ARGS
+#define ARGS 0
+#endif
 
 typedef uintptr_t word;
 
@@ -127,11 +134,23 @@ word clCreateCommandQueue(word a, word b, word c, int *code) {
 word clCreateBuffer(word a, word b, word c, word d, int *code) { return create(code); }
 word clCreateProgramWithSource(word a, word b, word c, word d, int *code) { return create(code); }
 word clCreateKernel(word a, word b, int *code) { return create(code); }
-int clBuildProgram(void) { steal_signals(); return 0; }
+static atomic_int build_failed;
+int clBuildProgram(word program, word a, word b, const char *options) {
+	steal_signals();
+#ifdef NO_ARG_INFO
+	build_failed = strstr(options, "-cl-kernel-arg-info") != NULL;
+#endif
+	return build_failed ? -11 : 0;
+}
+int clGetProgramBuildInfo(word program, word device, unsigned key, INFO) {
+	if (build_failed) return TEXT("ptxas application ptx input, line 27; fatal   : Parsing error");
+	return TEXT("warning: mind the gap\n(): Warning: Function k is a kernel, so overriding noinline attribute.\n");
+}
+int clSetKernelArg(word kernel, unsigned index) { return index ? -51 : 0; }
 int clGetProgramInfo(word program, unsigned key, INFO) {
 	return key == 0x1167 ? VALUE(size_t, 1) : key == 0x1168 ? TEXT("k") : -30;
 }
-int clGetKernelInfo(word kernel, unsigned key, INFO) { return VALUE(unsigned, 0); }
+int clGetKernelInfo(word kernel, unsigned key, INFO) { return VALUE(unsigned, ARGS); }
 int clGetKernelWorkGroupInfo(word kernel, word device, unsigned key, INFO) {
 	return key == 0x11B0 ? VALUE(size_t, 256) : -30;
 }
@@ -157,8 +176,8 @@ RELEASE(clReleaseProgram) RELEASE(clReleaseKernel) RELEASE(clReleaseEvent) RELEA
 // The tests never reach these, or expect them to fail.
 #define UNUSED(name) int name(void) { return -59; }
 UNUSED(clCreateSubBuffer) UNUSED(clGetMemObjectInfo) UNUSED(clCreateImage) UNUSED(clGetSupportedImageFormats)
-UNUSED(clGetImageInfo) UNUSED(clCreateSampler) UNUSED(clCreateProgramWithBinary) UNUSED(clGetProgramBuildInfo)
-UNUSED(clSetKernelArg) UNUSED(clGetKernelArgInfo) UNUSED(clCreateUserEvent) UNUSED(clSetUserEventStatus)
+UNUSED(clGetImageInfo) UNUSED(clCreateSampler) UNUSED(clCreateProgramWithBinary)
+UNUSED(clGetKernelArgInfo) UNUSED(clCreateUserEvent) UNUSED(clSetUserEventStatus)
 UNUSED(clWaitForEvents) UNUSED(clGetEventProfilingInfo) UNUSED(clEnqueueFillImage) UNUSED(clEnqueueCopyBuffer)
 UNUSED(clEnqueueReadBufferRect) UNUSED(clEnqueueWriteBufferRect) UNUSED(clEnqueueCopyBufferRect)
 UNUSED(clEnqueueReadImage) UNUSED(clEnqueueWriteImage) UNUSED(clEnqueueCopyImage) UNUSED(clEnqueueCopyImageToBuffer)
