@@ -119,6 +119,7 @@ func TestRefusedArgumentStopsTheLaunch(t *testing.T) {
 	k := build(t, c, "kernel void k(int a, int b, int c) {}")
 	set(fault{enqueue: -4}) // This error would show that the launch was tried.
 	err := c.Queue().Launch(k, compute.Range1D(1), 1, 2, 3)
+	set(fault{})
 	require.ErrorIs(t, err, compute.ErrArgument)
 	require.ErrorContains(t, err, "clSetKernelArg: CL_INVALID_ARG_SIZE")
 }
