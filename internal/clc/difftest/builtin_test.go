@@ -1,7 +1,6 @@
 package difftest
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -118,13 +117,12 @@ func compareProbes(t *testing.T, probes []probe, mock, driver []byte) {
 }
 
 func TestEveryFunctionHasAProbe(t *testing.T) {
-	var code strings.Builder
+	var called []string
 	for _, f := range families {
 		for _, p := range f.some() {
-			code.WriteString(p.code)
+			name, _, _ := strings.Cut(strings.TrimPrefix(p.code, "r = "), "(")
+			called = append(called, name)
 		}
 	}
-	for _, name := range numeric.Names() {
-		assert.True(t, strings.Contains(code.String(), fmt.Sprintf(" %s(", name)), name)
-	}
+	assert.Subset(t, called, numeric.Names())
 }

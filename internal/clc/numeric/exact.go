@@ -8,14 +8,14 @@ import (
 type float interface{ float32 | float64 }
 
 func fmin[T float](x, y T) T {
-	if y < x || x != x {
+	if y < x || math.IsNaN(float64(x)) {
 		return y
 	}
 	return x
 }
 
 func fmax[T float](x, y T) T {
-	if x < y || x != x {
+	if x < y || math.IsNaN(float64(x)) {
 		return y
 	}
 	return x

@@ -2,6 +2,7 @@ package randprog
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/kiln/kiln/internal/clc/numeric"
 )
@@ -122,11 +123,11 @@ func (g *generator) scalarExpr(t *ctype, depth int) string {
 // chain returns unsigned operations that only precedence groups.
 func (g *generator) chain(depth int) string {
 	t := g.numeric(pick(g, numeric.UInt, numeric.ULong), 1)
-	text := g.expr(t, depth)
+	words := []string{g.expr(t, depth)}
 	for range g.between(2, 4) {
-		text += " " + g.word("+ - * + - * & | ^ << >> < !=") + " " + g.leaf(t, -1)
+		words = append(words, g.word("+ - * + - * & | ^ << >> < !="), g.leaf(t, -1))
 	}
-	return "(" + text + ")"
+	return "(" + strings.Join(words, " ") + ")"
 }
 
 // layoutExpr returns an integer that depends on how objects lie in memory.

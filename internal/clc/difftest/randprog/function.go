@@ -90,13 +90,17 @@ func (g *generator) call() {
 		if !ok || p.space != "" {
 			p.text = g.name("v")
 			g.line("%s = %s;", f.pointee.declare(p.text), g.expr(f.pointee, 1))
-			g.show(place{text: p.text, variable: p.text, ctype: f.pointee})
+			g.local(p.text, f.pointee)
 		}
 		arguments += ", &" + p.text
 	}
+	if p, ok := g.find(f.result.is, write, -1); ok && g.oneIn(2) {
+		g.line("%s = %s(%s);", p.text, f.name, arguments)
+		return
+	}
 	name := g.name("v")
 	g.line("%s = %s(%s);", f.result.declare(name), f.name, arguments)
-	g.show(place{text: name, variable: name, ctype: f.result})
+	g.local(name, f.result)
 }
 
 // defineKernel writes phases with barriers between them. In each, an array in

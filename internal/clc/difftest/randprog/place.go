@@ -14,8 +14,8 @@ type place struct {
 	text     string // a postfix expression
 	space    string // the address space; empty for private
 	readOnly bool
-	// noAddress marks lanes, which have none, and members of unions, which may
-	// only be reached through their union.
+	// noAddress marks what an ordinary pointer may not reach: lanes, volatile
+	// variables, and members of unions and packed structs.
 	noAddress bool
 	// variable is the declared name that text begins with, if it may be shadowed.
 	variable string
@@ -79,7 +79,7 @@ func (g *generator) descend(p place, wanted func(*ctype) bool, depth int) place 
 			p.text, p.ctype = g.element(p.text, p.n, depth), p.elem
 		default:
 			i := pick(g, parts...)
-			p.text, p.ctype, p.noAddress = member(p.text, i), p.fields[i], p.noAddress || p.kind == union
+			p.text, p.ctype, p.noAddress = member(p.text, i), p.fields[i], p.noAddress || p.kind == union || p.packed
 		}
 	}
 }

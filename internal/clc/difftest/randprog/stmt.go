@@ -35,11 +35,12 @@ func (g *generator) statements(n int) {
 	for range n {
 		g.cost += g.repeats
 		if g.depth < maxDepth && g.oneIn(2+g.depth) {
-			pick(g, g.ifStatement, g.ifStatement, g.loop, g.loop, g.pointerLoop, g.switchStatement, g.gotoStatement, g.shadow)()
+			pick(g, g.ifStatement, g.ifStatement, g.loop, g.loop, g.pointerLoop, g.switchStatement,
+				g.gotoStatement, g.shadow, g.linkedList, g.enteredLoop)()
 			continue
 		}
 		pick(g, g.declaration, g.declaration, g.assignment, g.assignment, g.assignment, g.update, g.update, g.update,
-			g.copyStatement, g.sequenced, g.pointer, g.jump, g.call, g.loadOrStore, g.partlySet)()
+			g.copyStatement, g.sequenced, g.pointer, g.jump, g.call, g.call, g.loadOrStore, g.partlySet, g.idiom, g.idiom, g.idiom)()
 	}
 }
 
@@ -108,10 +109,10 @@ func (g *generator) sequenced() {
 		g.line("%s ? (void)(%s) : (void)(%s);", g.condition(1), g.updateOf(p), g.updateOf(g.target()))
 	case 2:
 		g.line("%s = (%s, %s);", p.declare(name), g.updateOf(g.target()), g.expr(p.ctype, 1))
-		g.show(place{text: name, variable: name, ctype: p.ctype})
+		g.local(name, p.ctype)
 	default:
 		g.line("%s; %s = %s;", p.declare(name), name, g.updateOf(p))
-		g.show(place{text: name, variable: name, ctype: p.ctype})
+		g.local(name, p.ctype)
 	}
 }
 
@@ -142,7 +143,7 @@ func (g *generator) loadOrStore() {
 	}
 	name := g.name("v")
 	g.line("%s = vload%d(%s);", t.declare(name), t.n, address)
-	g.show(place{text: name, variable: name, ctype: t})
+	g.local(name, t)
 }
 
 // pointer declares a pointer, and makes its target visible through it.
@@ -156,10 +157,10 @@ func (g *generator) pointer() {
 	g.line("%s = &%s;", declaration, p.text)
 	other, ok := g.find(p.is, point, 1)
 	if ok && other.space == p.space {
-		g.line("if (%s) %s = &%s;", g.condition(1), name, other.text)
+		g.repoint(name, p, other)
 	}
 	through := place{text: "(*" + name + ")", ctype: p.ctype, space: p.space, readOnly: p.readOnly}
-	switch outer := g.name("q"); g.IntN(5) {
+	switch outer := g.name("q"); g.IntN(6) {
 	case 0:
 		g.line("%s%s = &%s;", p.qualifiers(), p.declare("(**"+outer+")"), name)
 		through.text = "(**" + outer + ")"
@@ -169,6 +170,21 @@ func (g *generator) pointer() {
 	case 2:
 		g.line("%svoid *%s = %s ? %s : 0;", p.qualifiers(), outer, g.condition(1), name)
 		g.line("if (%s) %s = %[1]s; else h++;", outer, name)
+	case 3:
+		g.line("uintptr_t %s = (uintptr_t)%s + sizeof *%[2]s;", outer, name)
+		g.line("%s = (%s%s)%s - 1;", name, p.qualifiers(), p.declare("(*)"), outer)
 	}
 	g.show(through)
+}
+
+// repoint may move a pointer from p to another place, perhaps through a function.
+func (g *generator) repoint(pointer string, p, other place) {
+	if g.oneIn(2) {
+		g.line("if (%s) %s = &%s;", g.condition(1), pointer, other.text)
+		return
+	}
+	t, choose := g.name("P"), g.name("choose")
+	fmt.Fprintf(&g.head, "typedef %s%s;\n%s %s(%[3]s a, %[3]s b, bool first) { if (first) b = a; return b; }\n",
+		p.qualifiers(), p.declare("(*"+t+")"), t, choose)
+	g.line("%s = %s(%[1]s, &%[3]s, %[4]s);", pointer, choose, other.text, g.condition(1))
 }

@@ -27,6 +27,7 @@ type ctype struct {
 	n      int          // lanes or elements
 	elem   *ctype       // of a vector or array
 	fields []*ctype     // named f0, f1 and so on
+	packed bool
 }
 
 func (t *ctype) isNumeric() bool { return t.kind <= vector }
@@ -113,7 +114,7 @@ func (g *generator) defineTypes() {
 	}
 	g.defineAggregate("union", g.unionType())
 	for range 2 {
-		t := &ctype{kind: record}
+		t := &ctype{kind: record, packed: g.oneIn(5)}
 		for len(t.fields) < 2 || t.leaves() < 10 && !g.oneIn(3) {
 			t.fields = append(t.fields, g.variableType())
 		}
@@ -145,11 +146,15 @@ func (g *generator) defineAggregate(keyword string, t *ctype) {
 		}
 		fmt.Fprintf(&fields, " %s%s;", f.declare(fmt.Sprint("f", i)), attribute)
 	}
+	body := "{" + fields.String() + " }"
+	if t.packed {
+		body += " __attribute__((packed))"
+	}
 	if t.name = g.name("T"); g.oneIn(2) {
-		fmt.Fprintf(&g.head, "typedef %s {%s } %s;\n", keyword, &fields, t.name)
+		fmt.Fprintf(&g.head, "typedef %s %s %s;\n", keyword, body, t.name)
 	} else {
 		t.name = keyword + " " + t.name
-		fmt.Fprintf(&g.head, "%s {%s };\n", t.name, &fields)
+		fmt.Fprintf(&g.head, "%s %s;\n", t.name, body)
 	}
 	g.palette = append(g.palette, t)
 }
