@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -207,19 +206,20 @@ func TestSteadyLaunchesAllocateNothing(t *testing.T) {
 func TestChecksTakeLittleMemory(t *testing.T) {
 	const size = 1 << 18
 	for _, c := range []struct {
-		element     string
-		items, room int
-		most        float64 // bytes for each byte of the buffer
+		element, then string
+		items, room   int
+		most          float64 // bytes for each byte of the buffer
 	}{
-		{"int", size / 4, size, 2.1},
-		{"uchar", size, size, 3.1},
-		{"int", 64, 256 << 20, 0.01},
+		{"int", "", size / 4, size, 2.1},
+		{"uchar", "", size, size, 3.1},
+		{"uchar", "barrier(CLK_GLOBAL_MEM_FENCE);", size, size, 4.2},
+		{"int", "", 64, 256 << 20, 0.01},
 	} {
-		k := compile(t, strings.ReplaceAll(`kernel void k(global T* a) { a[get_global_id(0)] += 1; }`, "T", c.element))
+		k := compile(t, fmt.Sprintf(`kernel void k(global %s* a) { a[get_global_id(0)] += 1; %s }`, c.element, c.then))
 		var m vm.Machine
 		var before, after runtime.MemStats
 		args := buffers(vm.NewBuffer(c.room))
-		_, err := m.Run(k, items(1, 1), buffers(vm.NewBuffer(4)), vm.Options{})
+		_, err := m.Run(k, items(64, 64), buffers(vm.NewBuffer(256)), vm.Options{})
 		require.NoError(t, err)
 		runtime.ReadMemStats(&before)
 		_, err = m.Run(k, items(c.items, 64), args, vm.Options{})

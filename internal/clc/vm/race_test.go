@@ -144,3 +144,19 @@ func TestLaunchesDoNotRaceWithEachOther(t *testing.T) {
 		require.NoError(t, err)
 	}
 }
+
+func TestByteRacesAfterManyBarriers(t *testing.T) {
+	const body = `global char* p = (global char*)a;
+		for (int n = 0; n < 20000; n++) { if (n % 1000 == 0) p[i ^ (n / 1000 & 3)]++; barrier(GLOBAL); }`
+	require.NoError(t, newBench(t, body).run(vm.Options{}))
+	b := newBench(t, body+`p[i] = p[i ^ 1] + 1;`)
+	f := faultOf(t, run(b.kernel, items(1<<12, 4), buffers(vm.NewBuffer(1<<12), b.b, b.raw), vm.Options{}), vm.DataRace)
+	assert.Equal(t, []int{1, 0}, []int{f.Item.Global[0], f.Other.Item.Global[0]})
+}
+
+func TestLockAmongManyItems(t *testing.T) {
+	b := newBench(t, idioms["lock"])
+	const n = 20_000
+	require.NoError(t, run(b.kernel, items(n, 4), buffers(b.a, b.b, b.raw), vm.Options{}))
+	assert.Equal(t, int32(n*(n-1)/2), contents[int32](t, b.a)[1])
+}

@@ -110,7 +110,7 @@ func (d *Detector) relation(s Stamp) relation {
 		return irrelevant
 	case inGroup && s < d.phaseStart:
 		return ordered
-	case inGroup && d.itemOf(s) == d.item.Index && d.clockOf(d.me) != 0:
+	case inGroup && d.itemOf(s) == d.item.Index && !d.copying:
 		return own
 	case d.published(s):
 		return ordered

@@ -1,5 +1,7 @@
 package race
 
+import "cmp"
+
 // An item publishes its accesses by a fence and then an atomic operation, and
 // a group by a barrier and then an atomic operation of any of its items. Each
 // publication has a time. Atomic operations carry times from item to item, and
@@ -25,11 +27,18 @@ type releases struct {
 	time      uint32
 	log       map[Stamp]release // by the stamp of an item, or of a group, at time 0
 	locations [1024]uint32      // the latest time left at each address, hashed
+
+	// Once the log is full, all accesses from the stamp unlogged on count as
+	// published at the time full.
+	full     uint32
+	unlogged Stamp
 }
+
+const maxReleases = 1 << 14
 
 func (r *releases) resetReleases() {
 	if r.time != 0 {
-		r.time, r.locations = 0, [len(r.locations)]uint32{}
+		r.time, r.full, r.locations = 0, 0, [len(r.locations)]uint32{}
 		clear(r.log)
 	}
 }
@@ -88,11 +97,15 @@ func (d *Detector) publish(p *publisher, key Stamp) {
 		d.log = map[Stamp]release{}
 	}
 	d.time = max(d.time, d.time+1)
-	r := release{upTo: p.fenced, earlier: p.published, time: d.time, first: d.time}
-	if p.latest != 0 {
-		r.first = d.log[key].first
+	switch old, logged := d.log[key]; {
+	case logged || len(d.log) < maxReleases:
+		d.log[key] = release{upTo: p.fenced, earlier: p.published, time: d.time, first: cmp.Or(old.first, d.time)}
+	case d.full == 0:
+		d.full, d.unlogged = d.time, d.groupStart
+	default:
+		d.unlogged = min(d.unlogged, d.groupStart)
 	}
-	d.log[key], p.published, p.latest = r, p.fenced, d.time
+	p.published, p.latest = p.fenced, d.time
 }
 
 // published reports whether the running item knows of a publication of s.
@@ -100,6 +113,9 @@ func (d *Detector) published(s Stamp) bool {
 	knows := max(d.item.knows, d.group.knows)
 	if knows == 0 {
 		return false
+	}
+	if d.full != 0 && knows >= d.full && s >= d.unlogged {
+		return true
 	}
 	clock := d.clockOf(s)
 	if k := s.Kind(); (k == Atomic || k == TolerantRead) && clock > 1 {

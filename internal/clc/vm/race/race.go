@@ -65,10 +65,11 @@ type Detector struct {
 	config                            Config
 	itemShift, clockShift, groupShift uint8
 	maxClock                          uint64
-	byteWidth                         int // the bytes of a stamp in a page of byte cells
+	packing                           packing
 
-	group *Group
-	item  *Item
+	group   *Group
+	item    *Item
+	copying bool // see EnterCopy
 	// The running item's stamps start with me; its group's start from
 	// groupStart, and those since the last barrier that fenced from phaseStart.
 	me, groupStart, phaseStart Stamp
@@ -107,14 +108,16 @@ func (d *Detector) Begin(c Config) {
 	d.config = c
 	d.itemShift = uint8(kindBits + bits.Len(uint(max(c.Sites, 1)-1)))
 	d.clockShift = d.itemShift + uint8(bits.Len(uint(c.GroupSize-1)))
-	groupBits, clockBits := bits.Len(uint(c.Groups-1)), 1
+	groupBits, clockBits := bits.Len(uint(c.Groups-1)), 0
 	if c.Fenced {
 		clockBits = max(63-int(d.clockShift)-groupBits, minClockBits)
+	} else if c.Unfenced {
+		clockBits = 1 // for async copies
 	}
 	d.groupShift = d.clockShift + uint8(clockBits)
 	d.maxClock = 1<<clockBits - 1
 	d.siteMask = 1<<d.itemShift - 1
-	d.byteWidth = min(max((int(d.groupShift)+groupBits+7)/8, 3), 8)
+	d.packing = newPacking(d.clockShift, d.groupShift, groupBits)
 }
 
 // End forgets the launch, and empties every shadow that it used.
@@ -127,14 +130,15 @@ func (d *Detector) End() {
 
 // StartGroup prepares g for the group that is the index-th to start.
 func (d *Detector) StartGroup(g *Group, index int) {
-	*g = Group{index: uint64(index) & (1<<(63-d.groupShift) - 1), clock: 1, phase: 1}
+	start := min(1, d.maxClock)
+	*g = Group{index: uint64(index) & (1<<(63-d.groupShift) - 1), clock: start, phase: start}
 }
 
 // Enter makes it, of group g, the running item.
 //
 //go:norace
 func (d *Detector) Enter(g *Group, it *Item) {
-	d.group, d.item = g, it
+	d.group, d.item, d.copying = g, it, false
 	d.groupStart = Stamp(g.index << (d.groupShift & 63))
 	d.phaseStart = d.groupStart + Stamp(g.phase<<(d.clockShift&63))
 	d.me = d.groupStart | Stamp(g.clock<<(d.clockShift&63)) | Stamp(it.Index)<<(d.itemShift&63)
@@ -147,6 +151,7 @@ func (g *Group) Phase() uint64 { return g.phase }
 // in the given phase. They race with every item's accesses since then.
 func (d *Detector) EnterCopy(g *Group, it *Item, phase uint64) {
 	d.Enter(g, it)
+	d.copying = true
 	d.phaseStart = d.groupStart + Stamp(phase<<d.clockShift)
 	d.me = d.groupStart | Stamp(it.Index)<<d.itemShift
 }

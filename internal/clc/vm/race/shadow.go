@@ -1,7 +1,5 @@
 package race
 
-import "encoding/binary"
-
 const (
 	pageShift = 12
 	pageSize  = 1 << pageShift // bytes of memory
@@ -10,19 +8,13 @@ const (
 
 // A Shadow holds the stamps of one memory for one launch. It takes room only
 // for the pages that are touched: twice their size while every access is of
-// whole words, and otherwise 3 to 8 bytes for each byte, as the launch's stamps need.
+// whole words, and otherwise 3 or 4 bytes for each byte; see [packing].
 type Shadow struct {
 	words []*wordPage
 	bytes []*bytePage
 }
 
 type wordPage [pageSize / wordSize]Stamp
-
-// A bytePage packs the low width bytes of a stamp for each byte of memory.
-type bytePage struct {
-	width int
-	cells []byte
-}
 
 // Cover prepares an empty shadow for size bytes of memory.
 func (s *Shadow) Cover(size int) {
@@ -45,23 +37,6 @@ func (c cell) set(s Stamp) {
 	c.shadow.bytes[c.offset>>pageShift].set(c.offset%pageSize, s)
 }
 
-// window returns eight bytes that hold cell i, and the cell's place in them.
-func (p *bytePage) window(i int) (window []byte, shift int, mask Stamp) {
-	start := min(i*p.width, len(p.cells)-8)
-	return p.cells[start:], 8 * (i*p.width - start) & 63, ^Stamp(0) >> ((64 - 8*p.width) & 63)
-}
-
-func (p *bytePage) get(i int) Stamp {
-	window, shift, mask := p.window(i)
-	return Stamp(binary.LittleEndian.Uint64(window)) >> shift & mask
-}
-
-func (p *bytePage) set(i int, s Stamp) {
-	window, shift, mask := p.window(i)
-	others := Stamp(binary.LittleEndian.Uint64(window)) &^ (mask << shift)
-	binary.LittleEndian.PutUint64(window, uint64(others|s<<shift))
-}
-
 // pool lends pages to shadows for a launch.
 type pool struct {
 	lent      []cell // the start of each page
@@ -80,17 +55,17 @@ func (p *pool) wordPage() *wordPage {
 	return page
 }
 
-func (p *pool) bytePage(width int) *bytePage {
+func (p *pool) bytePage(layout packing) *bytePage {
 	if last := len(p.freeBytes) - 1; last >= 0 {
 		page := p.freeBytes[last]
 		p.freeBytes[last], p.freeBytes = nil, p.freeBytes[:last]
-		if cap(page.cells) >= width*pageSize {
-			page.width, page.cells = width, page.cells[:width*pageSize]
+		if cap(page.cells) >= layout.width*pageSize {
+			page.packing, page.cells = layout, page.cells[:layout.width*pageSize]
 			clear(page.cells)
 			return page
 		}
 	}
-	return &bytePage{width, make([]byte, width*pageSize)}
+	return &bytePage{layout, make([]byte, layout.width*pageSize)}
 }
 
 func (p *pool) reclaimPages() {
@@ -123,7 +98,7 @@ func (d *Detector) prepare(c cell, whole bool) (cellSize int) {
 		c.shadow.words[page] = d.wordPage()
 		return wordSize
 	}
-	c.shadow.words[page], c.shadow.bytes[page] = nil, d.bytePage(d.byteWidth)
+	c.shadow.words[page], c.shadow.bytes[page] = nil, d.bytePage(d.packing)
 	if words != nil {
 		d.split(words, cell{c.shadow, page << pageShift})
 	}
