@@ -81,16 +81,18 @@ func TestEachCheckFindsItsBug(t *testing.T) {
 
 func TestCorrectKernelsRaiseNoAlarm(t *testing.T) {
 	for name, body := range map[string]string{
-		"pointer past the end":  "global int* end = data + 100;\nend[i - 100] = 1;",
-		"vload at an odd place": "if (i == 0) vstore2(vload2(0, data + 1), 0, data + 5);",
-		"atomics":               "atomic_add(data, i);",
-		"local exchange":        "local int a[4];\na[l] = i;\nbarrier(CLK_LOCAL_MEM_FENCE);\ndata[i] = a[3 - l];",
-		"global exchange":       "data[i] = i;\nbarrier(CLK_GLOBAL_MEM_FENCE);\nif (l == 0) data[i] += data[i + 1];",
-		"neighbouring bytes":    "((global char*)data)[i] = i;",
-		"partly set struct":     "struct { int a, b; } s, u;\ns.a = i;\nu = s;\ndata[i] = u.a;",
-		"unused lanes":          "int4 v;\nv.x = i;\nint4 w = v + 1;\ndata[i] = w.x;",
-		"passed over in select": "int x;\ndata[i] = select(x, i, i >= 0);",
-		"uniform barrier":       "if (get_group_id(0) == 1) barrier(CLK_LOCAL_MEM_FENCE);",
+		"pointer past the end":     "global int* end = data + 100;\nend[i - 100] = 1;",
+		"vload at an odd place":    "if (i == 0) vstore2(vload2(0, data + 1), 0, data + 5);",
+		"atomics":                  "atomic_add(data, i);",
+		"local exchange":           "local int a[4];\na[l] = i;\nbarrier(CLK_LOCAL_MEM_FENCE);\ndata[i] = a[3 - l];",
+		"global exchange":          "data[i] = i;\nbarrier(CLK_GLOBAL_MEM_FENCE);\nif (l == 0) data[i] += data[i + 1];",
+		"neighbouring bytes":       "((global char*)data)[i] = i;",
+		"partly set struct":        "struct { int a, b; } s, u;\ns.a = i;\nu = s;\ndata[i] = u.a;",
+		"unused lanes":             "int4 v;\nv.x = i;\nint4 w = v + 1;\ndata[i] = w.x;",
+		"passed over in select":    "int x;\ndata[i] = select(x, i, i >= 0);",
+		"cross ignores w":          "float4 a;\na.xyz = i;\ndata[i] = cross(a, a + 1).y;",
+		"waiting for a later item": "if (i == 0) while (!atomic_or(data, 0));\nif (i == 7) atomic_inc(data);",
+		"uniform barrier":          "if (get_group_id(0) == 1) barrier(CLK_LOCAL_MEM_FENCE);",
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.NoError(t, runBody(newRig(t, mock.Options{StrictRaces: true}), body))
