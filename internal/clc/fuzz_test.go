@@ -88,9 +88,10 @@ func walk(v reflect.Value, visit func(node any)) {
 	case reflect.Interface:
 		walk(v.Elem(), visit)
 	case reflect.Pointer:
-		if _, other := v.Interface().(*tree.Func); !v.IsNil() && !other && v.Type().Elem().PkgPath() == reflect.TypeFor[tree.Var]().PkgPath() {
-			if _, variable := v.Interface().(*tree.Var); !variable {
-				visit(v.Interface())
+		switch node := v.Interface().(type) {
+		case tree.Stmt, tree.Expr, tree.Place, *tree.Init:
+			if !v.IsNil() {
+				visit(node)
 				walk(v.Elem(), visit)
 			}
 		}

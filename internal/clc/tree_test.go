@@ -110,3 +110,12 @@ func TestConversionSuffixes(t *testing.T) {
 		assert.Empty(t, builtin.Lookup(name), name)
 	}
 }
+
+func TestAccessesKnowTheirAlignment(t *testing.T) {
+	const types = `typedef struct __attribute__((packed)) { char c; int a[2][2]; } Packed; typedef struct { char c; int a[2][2]; } Plain;
+		typedef float4 Loose __attribute__((aligned(4)));`
+	for access, want := range map[string]int{"packed->a[1][1]": 1, "plain->a[1][1]": 4, "*(global Loose *)v": 4, "*v": 16} {
+		p := compile(t, types+"void f(global Packed *packed, global Plain *plain, global float4 *v) {"+access+";}")
+		assert.Equal(t, want, p.Funcs[0].Body.Stmts[0].(*tree.Eval).X.(*tree.Load).Src.Type().Align, access)
+	}
+}

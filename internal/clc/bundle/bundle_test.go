@@ -199,7 +199,8 @@ func TestLimits(t *testing.T) {
 
 func TestLog(t *testing.T) {
 	r := mustMake(t, bundle.Input{FS: files("m.cl", `#include "inc/h.h"|||bad one`, "inc/h.h", "|bad two"), Files: []string{"m.cl"}})
-	physical := 1 + strings.Count(r.Text[:strings.Index(r.Text, "bad two")], "\n")
+	before, _, _ := strings.Cut(r.Text, "bad two")
+	physical := 1 + strings.Count(before, "\n")
 	for log, want := range map[string]string{
 		"<kernel>:@:5: error: x\nbad two\n    ^":   "inc/h.h:2:5: error: x\nbad two\n    ^",
 		"error: /tmp/pocl/tempfile_a.cl:@:5: x":    "error: inc/h.h:2:5: x",

@@ -204,10 +204,12 @@ func (f *file) findOnce() {
 	f.once = fmt.Sprintf("KILN_ONCE_%016X", hash.Sum64())
 	depth := 0
 	for _, d := range f.directives[:i] {
-		if d.kind == opening {
+		switch d.kind {
+		case opening:
 			depth++
-		} else if d.kind == closing {
+		case closing:
 			depth--
+		default:
 		}
 	}
 	f.surelyOnce = depth == 0

@@ -15,7 +15,7 @@ import (
 func convert(x tree.Expr, to *types.Type) tree.Expr {
 	from, at := x.Type(), x.Pos()
 	switch {
-	case types.Identical(from, to):
+	case types.Identical(from, to) && (to.Kind != types.Pointer || from.Elem.Align == to.Elem.Align):
 		return x
 	case to.Kind == types.Vector && from.Kind != types.Vector:
 		return splat(convert(x, to.Elem), to)

@@ -24,7 +24,7 @@ func (c *Checker) assignable(x tree.Expr, to *types.Type) tree.Expr {
 	case bad(x) || to.Kind == types.Invalid:
 		return invalid(at)
 	case types.Identical(from, to) && to.Kind != types.Void:
-		return x
+		return convert(x, to)
 	case to.Incomplete:
 	case from.Kind.IsArithmetic() && to.Kind == types.Vector:
 		return widen(x, to)

@@ -50,7 +50,7 @@ func (c *Checker) load(x operand) tree.Expr {
 	case t.Kind == types.Invalid:
 		return invalid(at)
 	case t.Kind == types.Array:
-		return c.addressOf(at, x, t.Elem)
+		return c.addressOf(at, x, c.elementOf(x.place))
 	case t.Incomplete:
 		return c.fail(at, "cannot read a value of the incomplete type '%s'", t)
 	case t.Kind == types.Half:
@@ -58,6 +58,17 @@ func (c *Checker) load(x operand) tree.Expr {
 	default:
 		return &tree.Load{Typed: typed(at, t), Src: x.place}
 	}
+}
+
+// elementOf returns the element type of an array, less aligned if the array is.
+func (c *Checker) elementOf(array tree.Place) *types.Type {
+	t := array.Type()
+	if f, ok := array.(*tree.Field); (!ok || !f.Packed) && t.Align >= t.Elem.Align {
+		return t.Elem
+	}
+	elem := c.variant(t.Elem)
+	elem.Align = 1
+	return elem
 }
 
 func (c *Checker) operand(e syntax.Expr) operand {

@@ -66,7 +66,7 @@ func excerpt(line string, column int) string {
 // Diagnostics collects the messages of one build. The zero value is ready.
 // As an error its text is the build log, and it matches [ErrLimit] if a limit
 // was passed.
-type Diagnostics struct {
+type Diagnostics struct { //nolint:errname // It is a collector first, and an error only if it holds one.
 	List []Diagnostic
 
 	NoWarnings       bool // -w
