@@ -100,7 +100,23 @@ var idioms = map[string]string{
 		if (tile[0]) { b[8 + l] = b[l % 2]; if (!l) a[0] = 0; }`,
 	"all fence, one signals": `b[i] = i; mem_fence(GLOBAL); barrier(LOCAL); if (!l) tile[0] = atomic_inc(a); barrier(LOCAL); if (tile[0]) b[8 + l] = b[l] + b[4 + l];`,
 	"barrier across groups":  `b[i] = i; barrier(GLOBAL); if (!l) { atomic_inc(a); while (atomic_add(a, 0) < 2); } barrier(GLOBAL); b[8 + i] = b[7 - i];`,
-	"chain":                  `while (atomic_add(a, 0) != 7 - i); b[i] = b[i + 1] + b[7]; mem_fence(GLOBAL); atomic_inc(a);`,
+	"relay": `if (i == 7) { b[0] = 1; mem_fence(GLOBAL); atomic_inc(a); }
+		if (i == 3) { while (!atomic_or(a, 0)); atomic_inc(a + 1); }
+		if (i == 0) { while (!atomic_or(a + 1, 0)); b[1] = b[0]; }`,
+	"look-back": `volatile global int* sums = b; int ticket = atomic_inc(a), before = 0;
+		sums[ticket] = i; mem_fence(GLOBAL); atomic_xchg(a + 1 + ticket, 1);
+		for (int n = ticket - 1; n >= 0; n--) {
+			int state; while (!(state = atomic_or(a + 1 + n, 0)));
+			before += sums[n + 8 * (state - 1)];
+			if (state == 2) break;
+		}
+		sums[8 + ticket] = before + i; mem_fence(GLOBAL); atomic_xchg(a + 1 + ticket, 2);`,
+	"rounds across groups": `void meet(global int* n, int want) { barrier(GLOBAL); if (!get_local_id(0)) { atomic_inc(n); while (atomic_or(n, 0) < want); } barrier(GLOBAL); }
+		--- for (int n = 0; n < 12; n += 4) { int v = b[7 - i]; meet(a, n + 2); b[i] = v + 1; meet(a, n + 4); }`,
+	"hash table": `int key = i % 3 + 1, slot = 0;
+		for (;; slot++) { int old = a[slot]; if (!old) old = atomic_cmpxchg(a + slot, 0, key); if (!old || old == key) break; }
+		atomic_inc(b + slot);`,
+	"chain": `while (atomic_add(a, 0) != 7 - i); b[i] = b[i + 1] + b[7]; mem_fence(GLOBAL); atomic_inc(a);`,
 }
 
 func TestIdiomsFaultOnlyWhenStrict(t *testing.T) {

@@ -82,7 +82,7 @@ func (d *Detector) Release(address uint64) {
 	if !d.config.Local {
 		d.publish(&d.group.publisher, d.groupStart|wholeGroup)
 	}
-	if latest := max(d.item.latest, d.group.latest); latest != 0 {
+	if latest := max(d.item.latest, d.group.latest, d.item.knows, d.group.knows); latest != 0 {
 		at := d.location(address)
 		*at = max(*at, latest)
 		d.group.itemKnows = max(d.group.itemKnows, d.item.latest)
