@@ -27,6 +27,8 @@ type clContext struct {
 	gates *gates
 	// gl is not nil if the context shares with OpenGL.
 	gl *glFunctions
+	// hasUserEvents is set once there has been one.
+	hasUserEvents atomic.Bool
 	// aborted is set once a user event has failed. Aborting is held to fail one,
 	// and shared to queue a command.
 	aborted  atomic.Bool
@@ -87,7 +89,7 @@ func (c *clContext) deviceIDs() []uintptr {
 
 // privately queues one command on the private queue and waits for it.
 func (c *clContext) privately(enqueue command) error {
-	event, err := c.private.startAside(enqueue)
+	event, err := c.private.aside.start(enqueue)
 	if err != nil {
 		return err
 	}

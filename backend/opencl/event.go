@@ -11,6 +11,7 @@ import (
 func (c *clContext) NewUserEvent() (driver.Event, error) {
 	call := cl.Begin()
 	defer call.End()
+	c.hasUserEvents.Store(true)
 	id, err := call.Create(&c.api.CreateUserEvent, c.id)
 	if err == nil && c.gates != nil {
 		c.gates.add(driver.Event(id))
@@ -34,8 +35,14 @@ func (c *clContext) SetUserEvent(e driver.Event, ok bool) error {
 }
 
 func (c *clContext) Poll(e driver.Event) (driver.Status, error) {
-	word, err := c.api.GetEventInfo.Of(uintptr(e)).Word(cl.EventCommandExecutionStatus, cl.IntSize)
-	switch status := int32(word); {
+	call := cl.Begin()
+	defer call.End()
+	return c.poll(call, e)
+}
+
+func (c *clContext) poll(call *cl.Call, e driver.Event) (driver.Status, error) {
+	err := call.Run(&c.api.GetEventInfo, uintptr(e), cl.EventCommandExecutionStatus, cl.IntSize, call.OutAt(0), 0)
+	switch status := int32(call.Out[0]); {
 	case err != nil:
 		return driver.Complete, c.explain(err)
 	case status < 0:
@@ -57,25 +64,23 @@ func (c *clContext) waitsNatively(ctx context.Context) bool {
 	return c.onCPU && c.gates == nil && ctx.Done() == nil
 }
 
-// blockOn waits in the driver, and leaves the outcome to Poll.
-func (c *clContext) blockOn(e driver.Event) {
+func (c *clContext) Wait(ctx context.Context, e driver.Event) error {
 	call := cl.Begin()
 	defer call.End()
-	call.Raw(&c.api.WaitForEvents, 1, call.Words(uintptr(e)))
-}
-
-func (c *clContext) Wait(ctx context.Context, e driver.Event) error {
-	pace := newPacer(c.onCPU)
+	pace := pacer{onCPU: c.onCPU}
 	for {
-		if status, err := c.Poll(e); status == driver.Complete {
+		if status, err := c.poll(call, e); status == driver.Complete {
 			return err
+		}
+		if pace.eager() {
+			continue
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if c.waitsNatively(ctx) || c.gates != nil && !c.gates.blocked(e) {
-			c.blockOn(e)
-			if status, err := c.Poll(e); status == driver.Complete {
+			call.Raw(&c.api.WaitForEvents, 1, call.Words(uintptr(e))) // The poll gives the outcome.
+			if status, err := c.poll(call, e); status == driver.Complete {
 				return err
 			}
 		}

@@ -3,6 +3,9 @@ package opencl
 import "time"
 
 const (
+	// eagerPolls come first on a GPU, with nothing between them. They take some
+	// tens of microseconds, which covers a tiny kernel.
+	eagerPolls = 128
 	// spinOnGPU and spinOnCPU are how long a wait polls without sleeping.
 	spinOnGPU = 2 * time.Millisecond
 	spinOnCPU = 20 * time.Microsecond
@@ -15,19 +18,22 @@ const (
 
 // pacer spaces the polls of one wait.
 type pacer struct {
+	onCPU bool
+	polls int
 	start time.Time
-	spin  time.Duration
 }
 
-func newPacer(onCPU bool) pacer {
-	if onCPU {
-		return pacer{start: time.Now(), spin: spinOnCPU}
+// eager counts a poll, and reports whether the next should follow at once.
+func (p *pacer) eager() bool {
+	p.polls++
+	return !p.onCPU && p.polls < eagerPolls
+}
+
+func (p *pacer) pause() {
+	if p.start.IsZero() {
+		p.start = time.Now()
 	}
-	return pacer{start: time.Now(), spin: spinOnGPU}
-}
-
-func (p pacer) pause() {
-	if waited := time.Since(p.start); waited > p.spin {
+	if waited := time.Since(p.start); waited > spinOnGPU || p.onCPU && waited > spinOnCPU {
 		sleep(min(waited/lateness, maxSleep))
 	}
 }

@@ -1,9 +1,6 @@
 package opencl
 
 import (
-	"context"
-	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/kiln/kiln/backend/opencl/internal/cl"
@@ -18,9 +15,8 @@ type queue struct {
 	id         uintptr
 	outOfOrder bool
 	// call holds the arguments of the command being queued.
-	call *cl.Call
-	// retired is the marker of the last Finish, or 0.
-	retired *atomic.Uintptr
+	call  *cl.Call
+	aside *aside
 }
 
 func bitIf(set bool, bit uintptr) uintptr {
@@ -45,12 +41,19 @@ func (c *clContext) newQueue(d *device, desc driver.QueueDesc) (*queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &queue{api: c.api, context: c, id: id, outOfOrder: desc.OutOfOrder, call: call, retired: new(atomic.Uintptr)}, nil
+	q := &queue{api: c.api, context: c, id: id, outOfOrder: desc.OutOfOrder, call: call}
+	q.aside = &aside{queue: *q}
+	q.aside.queue.call = cl.NewCall()
+	return q, nil
 }
 
 // enqueue calls p with args, the wait list and the event. Addresses in args
 // come from q.call.
 func (q *queue) enqueue(p *cl.Proc, o driver.Order, args ...uintptr) (event driver.Event, err error) {
+	if !q.context.hasUserEvents.Load() {
+		event, err = cl.Enqueue(q.call, p, o.Wait, o.Event, args...)
+		return event, q.context.explain(err)
+	}
 	if err = q.begin(o); err == nil {
 		event, err = cl.Enqueue(q.call, p, o.Wait, o.Event, args...)
 	}
@@ -67,8 +70,9 @@ func (q *queue) enqueueMap(
 	return address, event, q.end(p, o, event, err)
 }
 
-// begin takes the locks that end gives back. It refuses a command that would
-// wait for a failed event, on which PoCL would stop the queue for good.
+// begin takes the locks that user events need, and end gives them back.
+// It refuses a command that would wait for a failed event, on which PoCL would
+// stop the queue for good.
 func (q *queue) begin(o driver.Order) error {
 	c := q.context
 	c.aborting.RLock()
@@ -179,67 +183,8 @@ func (q *queue) Flush() error {
 
 func (q *queue) flush() error { return q.context.explain(run(&q.api.Flush, q.id)) }
 
-func (q *queue) Finish(ctx context.Context) error {
-	c := q.context
-	if c.waitsNatively(ctx) {
-		return c.explain(run(&q.api.Finish, q.id))
-	}
-	// An aborted command takes the marker with it, perhaps before earlier commands
-	// are done. Its own event reports that, and the queue goes on.
-	const attempts = 8
-	for i := 1; ; i++ {
-		err := q.waitForMarker(ctx)
-		if err == nil || i == attempts || !failure(err).Is(driver.ErrAborted) {
-			return err
-		}
-	}
-}
-
-func (q *queue) waitForMarker(ctx context.Context) error {
-	marker, err := q.startAside((*queue).Marker)
-	if err != nil {
-		return err
-	}
-	q.retire(0)
-	defer q.retire(marker)
-	return q.context.Wait(ctx, marker)
-}
-
-// retire keeps a marker in place of the last, which it releases. That way each
-// is released while the device works, and not while the caller could go on.
-func (q *queue) retire(marker driver.Event) {
-	if last := q.retired.Swap(uintptr(marker)); last != 0 {
-		q.context.ReleaseEvent(driver.Event(last))
-	}
-}
-
-// A command queues something.
-type command func(*queue, driver.Order) (driver.Event, error)
-
-// startAside queues a command and flushes. It has arguments of its own, so it may
-// run beside other commands.
-func (q *queue) startAside(enqueue command) (driver.Event, error) {
-	aside := asides.Get().(*queue)
-	call := aside.call
-	*aside = *q
-	aside.call = call
-	event, err := enqueue(aside, driver.Order{Event: true})
-	*aside = queue{call: call}
-	asides.Put(aside)
-	if err != nil {
-		return 0, err
-	}
-	if err := q.Flush(); err != nil {
-		q.context.ReleaseEvent(event)
-		return 0, err
-	}
-	return event, nil
-}
-
-var asides = sync.Pool{New: func() any { return &queue{call: cl.NewCall()} }}
-
 func (q *queue) Release() {
-	q.retire(0)
+	q.aside.retire(0)
 	if g := q.context.gates; g != nil && g.postponeRelease(q) {
 		return
 	}
