@@ -28,7 +28,7 @@ type family struct {
 }
 
 var families = []family{
-	{"math", floatTypes, mathProbes, 5},
+	{"math", floatTypes, mathProbes, 7},
 	{"relaxed", floatTypes[:1], relaxedProbes, 5},
 	{"common", floatTypes, commonProbes, 5},
 	{"geometric", floatTypes, geometricProbes, 3},
@@ -72,24 +72,33 @@ func (f family) some() (probes []probe) {
 	return probes
 }
 
-// batchSize bounds a kernel, since drivers take more than linear time to build one.
-const batchSize = 250
+// batchSize bounds a kernel. Each costs a driver about a second to build, and
+// a large one more than its share.
+const batchSize = 400
 
 func TestBuiltins(t *testing.T) {
-	for _, f := range families {
-		t.Run(f.name, func(t *testing.T) {
-			driver, mock := openDriver(t), openMock(t)
-			probes := f.some()
-			if *long {
-				probes = f.all()
-			}
-			for probes := range slices.Chunk(probes, batchSize) {
-				j := batch(probes)
-				compareProbes(t, probes, j.run(t, mock), j.run(t, driver))
-			}
-			t.Logf("%d probes", len(probes))
-		})
+	compare := func(t *testing.T, probes []probe) {
+		driver, mock := openDriver(t), openMock(t)
+		for probes := range slices.Chunk(probes, batchSize) {
+			j := batch(probes)
+			compareProbes(t, probes, j.run(t, mock), j.run(t, driver))
+		}
+		t.Logf("%d probes", len(probes))
 	}
+	if !*long {
+		compare(t, quickProbes())
+		return
+	}
+	for _, f := range families {
+		t.Run(f.name, func(t *testing.T) { compare(t, f.all()) })
+	}
+}
+
+func quickProbes() (probes []probe) {
+	for _, f := range families {
+		probes = append(probes, f.some()...)
+	}
+	return probes
 }
 
 func compareProbes(t *testing.T, probes []probe, mock, driver []byte) {
@@ -118,11 +127,9 @@ func compareProbes(t *testing.T, probes []probe, mock, driver []byte) {
 
 func TestEveryFunctionHasAProbe(t *testing.T) {
 	var called []string
-	for _, f := range families {
-		for _, p := range f.some() {
-			name, _, _ := strings.Cut(strings.TrimPrefix(p.code, "r = "), "(")
-			called = append(called, name)
-		}
+	for _, p := range quickProbes() {
+		name, _, _ := strings.Cut(strings.TrimPrefix(p.code, "r = "), "(")
+		called = append(called, name)
 	}
 	assert.Subset(t, called, numeric.Names())
 }

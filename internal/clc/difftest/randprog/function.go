@@ -38,7 +38,11 @@ func (g *generator) defineFunction() {
 		g.show(place{text: "(*p)", ctype: f.pointee})
 		params += ", " + f.pointee.declare("*p")
 	}
-	signature := fmt.Sprintf("%s%s(ulong h, %s)", pick(g, "", "static ", "static inline "), f.result.declare(f.name), params)
+	specifiers := pick(g, "", "static ", "static inline ")
+	if g.outOfLine = g.oneIn(2); g.outOfLine {
+		specifiers = "__attribute__((noinline)) "
+	}
+	signature := fmt.Sprintf("%s%s(ulong h, %s)", specifiers, f.result.declare(f.name), params)
 	if g.oneIn(3) {
 		g.line("%s;", signature)
 	}

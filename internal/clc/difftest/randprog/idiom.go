@@ -100,6 +100,9 @@ func (g *generator) linkedList() {
 
 // enteredLoop writes a loop that may be entered in the middle, by goto or switch.
 func (g *generator) enteredLoop() {
+	if !g.outOfLine {
+		return // PoCL 3.1 overflows its stack on such a loop in a kernel's own body
+	}
 	i, label := g.name("i"), g.name("inside")
 	g.line("int %s = 0;", i)
 	opening, closing := fmt.Sprintf("if (%s) goto %s; do", g.condition(1), label), fmt.Sprintf(" while (++%s < 2);", i)

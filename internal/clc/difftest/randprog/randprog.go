@@ -49,12 +49,13 @@ type generator struct {
 
 // frame is the state of writing one function.
 type frame struct {
-	visible []place
-	result  *ctype   // what a return statement gives; nil where there may be none
-	exits   []string // the jumps that may be taken from here
-	depth   int      // of nested blocks
-	repeats int      // how often the current statement may run in one call
-	cost    int      // statements run in one call, at most
+	visible   []place
+	result    *ctype   // what a return statement gives; nil where there may be none
+	exits     []string // the jumps that may be taken from here
+	depth     int      // of nested blocks
+	outOfLine bool     // the function is never inlined
+	repeats   int      // how often the current statement may run in one call
+	cost      int      // statements run in one call, at most
 }
 
 // Generate returns the program for a seed, which is the same everywhere.
