@@ -72,6 +72,9 @@ type slot struct {
 	// elements, and conversion is what such a value needs.
 	accepted   reflect.Type
 	conversion conversion
+	// shortcut serves arguments of the last type that was bound.
+	shortcutType uintptr
+	shortcut     shortcut
 	// serial identifies the object in arg, which is held during a launch.
 	serial uint64
 	held   *object

@@ -226,9 +226,11 @@ type hostLoan struct {
 }
 
 func (l *hostLoan) take(c *deviceContext, data []byte) {
-	if len(data) > 0 {
+	if len(data) == 0 {
+		return
+	}
+	if l.area = c.hostAreas.hold(data); l.area == nil { // An area is in place already.
 		l.pinner.Pin(&data[0])
-		l.area = c.hostAreas.hold(data)
 	}
 }
 

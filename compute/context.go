@@ -101,6 +101,7 @@ type deviceContext struct {
 	attached  attachments
 	hostAreas hostAreas
 	staging   staging
+	mailbox   mailbox
 }
 
 // NewContext makes a context over one or more devices of one platform.

@@ -39,6 +39,9 @@ type kernel struct {
 	mu     sync.Mutex
 	slots  []slot
 	launch driver.Launch
+	// planned is the range that launch holds, checked for the device of plannedOn.
+	planned   Range
+	plannedOn *DeviceInfo
 }
 
 func (p *program) Kernel(name string) (Kernel, error) {

@@ -80,12 +80,16 @@ func (k *kernel) enqueue(at site, q *Queue, r *Range, args []any, o driver.Order
 	k.mu.Lock()
 	defer k.unlock()
 	l, group := &k.launch, &k.groups[q.device]
-	if err := r.plan(at, l, q.info, group); err != nil {
-		return 0, err
+	if k.plannedOn != q.info || k.planned != *r {
+		k.plannedOn = nil
+		if err := r.plan(at, l, q.info, group); err != nil {
+			return 0, err
+		}
+		k.planned, k.plannedOn = *r, q.info
 	}
 	b := binding{at: at, q: q, launch: l, localBytes: group.LocalMemory}
 	for i := range args {
-		if problem := k.slots[i].bind(&b, args[i]); problem != nil {
+		if problem := k.slots[i].rebind(&b, args[i]); problem != nil {
 			return 0, at.errorf(problem.Kind, "argument %d (%v): %s", i, &k.slots[i].parameter, problem.Detail)
 		}
 	}
@@ -134,6 +138,10 @@ type binding struct {
 // checkTotals checks what all arguments take together.
 func (b *binding) checkTotals() error {
 	d := b.q.info
+	if b.localBytes <= d.LocalMemory && b.valueBytes <= d.MaxParameterSize &&
+		b.constants|b.readImages|b.writeImages|b.samplers == 0 {
+		return nil
+	}
 	for _, total := range [...]struct {
 		used, limit int
 		what        string

@@ -15,6 +15,8 @@ const (
 	stagingWorkers = 12
 	// stagingMin is the smallest transfer that gains from staging.
 	stagingMin = 4 * stagingChunk
+	// mailboxSize is the largest read that goes through the mailbox.
+	mailboxSize = 128 << 10
 )
 
 // staging is a context's pinned memory for large transfers of ordinary slices.
@@ -31,12 +33,16 @@ type staging struct {
 // done nothing, if that would not pay or cannot be done now.
 func (q *Queue) stage(at site, m *memory, off int, host []byte, r role) (bool, error) {
 	c := q.obj.ctx
-	if len(host) < stagingMin || !c.traits.StageTransfers {
+	small := r == hostReads && len(host) > 0 && len(host) <= mailboxSize
+	if !small && len(host) < stagingMin || !c.traits.StageTransfers {
 		return false, nil
 	}
 	if pinned := c.hostAreas.hold(host); pinned != nil {
 		pinned.drop()
 		return false, nil
+	}
+	if small {
+		return c.mailbox.read(at, q, m, off, host)
 	}
 	s := &c.staging
 	if !s.mu.TryLock() { // Its holder may be waiting for anything.
@@ -55,6 +61,33 @@ func (q *Queue) stage(at site, m *memory, off int, host []byte, r role) (bool, e
 	defer s.area.drop()
 	s.transfer = stagedTransfer{q: q, at: at, m: m, off: off, host: host, role: r}
 	return true, s.run()
+}
+
+// A mailbox is a context's pinned memory for small reads. NVIDIA's driver takes
+// up to three times as long to finish one into ordinary memory.
+type mailbox struct {
+	mu   sync.Mutex
+	area *hostArea
+}
+
+// read is stage for a small read.
+func (b *mailbox) read(at site, q *Queue, m *memory, off int, dst []byte) (bool, error) {
+	if !b.mu.TryLock() {
+		return false, nil
+	}
+	defer b.mu.Unlock()
+	if b.area == nil {
+		b.area, _ = q.obj.ctx.newHostArea(site{at.op, "mailbox"}, mailboxSize, false) // Reads work without it.
+	}
+	if b.area == nil {
+		return false, nil
+	}
+	slot := b.area.data[:len(dst)]
+	_, err := q.moveBytes(command{at: at, mode: blocking}, m, off, slot, hostReads)
+	if err == nil {
+		copy(dst, slot)
+	}
+	return true, err
 }
 
 // prepare allocates the memory and the workers, so that transfers need not.

@@ -93,6 +93,10 @@ func TestLargeTransfersAreStaged(t *testing.T) {
 	assert.Greater(t, len(b.Commands(mock.OpWrite)), 1)
 	assert.Equal(t, 1, b.Live().Pinned)
 
+	require.NoError(t, a.Read(q, 3, got[:4]))
+	assert.Equal(t, "2345", string(got[:4]))
+	assert.Equal(t, 2, b.Live().Pinned, "small reads have memory of their own")
+
 	b.Inject(mock.Failure{Op: mock.OpRead, Nth: 2})
 	assert.ErrorIs(t, a.Read(q, 1, got), compute.ErrOutOfMemory)
 

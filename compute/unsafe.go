@@ -42,6 +42,17 @@ func valueAs[T int | float64](v any) T {
 	return *(*T)((*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1])
 }
 
+// valueAs4 returns the memory of the value in v, which has four bytes.
+func valueAs4(v any) []byte { return (*[4]byte)((*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1])[:] }
+
+// typeWord identifies the type of v, and is 0 for nil.
+func typeWord(v any) uintptr { return (*[2]uintptr)(unsafe.Pointer(&v))[0] }
+
+// arrayMemory returns what is behind v, which must be an *Array of any element.
+func arrayMemory(v any) *memory {
+	return (*Array[byte])((*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1]).memory()
+}
+
 func sizeOf[T any]() int {
 	var t *T
 	return int(unsafe.Sizeof(*t))
