@@ -73,8 +73,8 @@ type slot struct {
 	accepted   reflect.Type
 	conversion conversion
 	// shortcut serves arguments of the last type that was bound.
-	shortcutType uintptr
-	shortcut     shortcut
+	lastType uintptr
+	shortcut shortcut
 	// serial identifies the object in arg, which is held during a launch.
 	serial uint64
 	held   *object

@@ -36,7 +36,7 @@ func (m *memory) checkUse(at site, q *Queue, r role) error {
 			return at.errorf(ErrArgument, "%v is shared with OpenGL, and Use has it on another queue; use that one", m)
 		}
 	}
-	if r&mapping == 0 && (m.writeMaps.Load() > 0 || m.root.writeMaps.Load() > 0) {
+	if r&mapping == 0 && m.mappedForWriting() {
 		return at.errorf(ErrArgument, "%v is mapped for writing; use it after the mapping's function returns", m)
 	}
 	if r != onDevice && !m.hostAccess.allows(r&hostReads != 0, r&hostWrites != 0) {
@@ -44,6 +44,10 @@ func (m *memory) checkUse(at site, q *Queue, r role) error {
 			m, m.hostAccess)
 	}
 	return nil
+}
+
+func (m *memory) mappedForWriting() bool {
+	return m.writeMaps.Load() > 0 || m.root.writeMaps.Load() > 0
 }
 
 // borrowBytes borrows a buffer of which size bytes at off will be touched.

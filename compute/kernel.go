@@ -39,9 +39,9 @@ type kernel struct {
 	mu     sync.Mutex
 	slots  []slot
 	launch driver.Launch
-	// planned is the range that launch holds, checked for the device of plannedOn.
-	planned   Range
-	plannedOn *DeviceInfo
+	// lastOn is the device on which launch, for lastRange, has just succeeded.
+	lastOn    *DeviceInfo
+	lastRange Range
 }
 
 func (p *program) Kernel(name string) (Kernel, error) {
@@ -62,7 +62,9 @@ func (p *program) Kernel(name string) (Kernel, error) {
 	k := &kernel{program: p, groups: make([]WorkGroupInfo, len(p.ctx.devices)), slots: make([]slot, len(params))}
 	k.launch = driver.Launch{Kernel: native, Args: make([]driver.Arg, len(params))}
 	k.object = object{kind: "kernel", label: name, free: func() {
+		k.mu.Lock() // Waits for a relaunch.
 		native.Release()
+		k.mu.Unlock()
 		p.drop()
 	}}
 	for i, param := range params {

@@ -31,6 +31,11 @@ type LaunchOptions struct {
 //
 // Constant pointers are like global ones, and [Raw] stands for any value.
 func (q *Queue) Launch(k Kernel, r Range, args ...any) error {
+	if k, ok := k.(*kernel); ok {
+		if done, err := q.relaunch(k, &r, args); done {
+			return err
+		}
+	}
 	_, err := q.launch(command{}, k, &r, args)
 	return err
 }
@@ -80,18 +85,16 @@ func (k *kernel) enqueue(at site, q *Queue, r *Range, args []any, o driver.Order
 	k.mu.Lock()
 	defer k.unlock()
 	l, group := &k.launch, &k.groups[q.device]
-	if k.plannedOn != q.info || k.planned != *r {
-		k.plannedOn = nil
-		if err := r.plan(at, l, q.info, group); err != nil {
-			return 0, err
-		}
-		k.planned, k.plannedOn = *r, q.info
+	k.lastOn = nil
+	if err := r.plan(at, l, q.info, group); err != nil {
+		return 0, err
 	}
 	b := binding{at: at, q: q, launch: l, localBytes: group.LocalMemory}
 	for i := range args {
-		if problem := k.slots[i].rebind(&b, args[i]); problem != nil {
+		if problem := k.slots[i].bind(&b, args[i]); problem != nil {
 			return 0, at.errorf(problem.Kind, "argument %d (%v): %s", i, &k.slots[i].parameter, problem.Detail)
 		}
+		k.slots[i].remember(args[i])
 	}
 	if l.Dims == 0 {
 		if !o.Event && len(o.Wait) == 0 {
@@ -103,15 +106,24 @@ func (k *kernel) enqueue(at site, q *Queue, r *Range, args []any, o driver.Order
 		return 0, err
 	}
 	e, err := q.native.Launch(l, o)
-	for i := range l.Args {
-		l.Args[i].Changed = err != nil
-	}
+	k.lastOn, k.lastRange = q.info, *r
+	k.launched(err)
 	// Some drivers run larger groups than they admit to, so they get the first word.
 	if err != nil && group.MaxSize > 0 && product(l.Local[:]...) > group.MaxSize {
 		return 0, at.errorf(ErrLimit, "a group of %v is more than the %d items that this kernel can have; use a smaller Local",
 			l.Local, group.MaxSize)
 	}
 	return e, err
+}
+
+// launched notes the result of the driver's call.
+func (k *kernel) launched(err error) {
+	for i := range k.launch.Args {
+		k.launch.Args[i].Changed = err != nil
+	}
+	if err != nil {
+		k.lastOn = nil
+	}
 }
 
 // unlock lets go of the arguments and of the kernel.

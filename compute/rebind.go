@@ -9,14 +9,49 @@ import (
 	"github.com/kiln/kiln/internal/clc"
 )
 
-// A shortcut binds the commonest arguments without reflection, once the full
-// checks have accepted their Go type. A driver's launch evicts Kiln's code from
-// the processor's caches, so every instruction on this path runs cold.
+// This file is the short way through Launch. A driver's launch evicts Kiln's code
+// from the processor's caches, so every instruction here runs cold, and counts.
+
+// relaunch makes a launch that has the range and the argument types of the
+// kernel's last one, which passed all checks. It reports false, with nothing
+// queued, on anything else or any doubt: the long way then finds the error.
+//
+// It holds neither the queue nor the kernel, because both are freed only after
+// their locks have been taken.
+func (q *Queue) relaunch(k *kernel, r *Range, args []any) (done bool, err error) {
+	c := k.ctx
+	if q == nil || q.obj.ctx != c || q.options.Trace != nil || len(args) != len(k.slots) || c.lost.Load() != nil {
+		return false, nil
+	}
+	var queued int32
+	q.mu.Lock()
+	k.mu.Lock()
+	if done = !q.stopped && k.open() && k.lastOn == q.info && k.lastRange == *r && k.rebind(q, args); done {
+		queued = q.throttle.count.Add(1)
+		_, err = q.native.Launch(&k.launch, driver.Order{})
+		k.launched(err)
+	} else {
+		k.lastOn = nil // Some arguments may have been set.
+	}
+	k.unlock()
+	q.mu.Unlock()
+	if err != nil {
+		return true, c.wrap(site{"launch", k.label}, err)
+	}
+	if queued >= throttleEvery && q.obj.hold() {
+		q.pace()
+		q.obj.drop()
+	}
+	return done, nil
+}
+
+// A shortcut binds an argument without reflection, once bind has accepted its type.
 type shortcut uint8
 
 const (
 	noShortcut shortcut = iota
 	sameArray           // an *Array[T] for a global pointer
+	sameBuffer          // an untyped buffer for one
 	sameWord            // four bytes as they are
 	intToInt32
 	intToUint32
@@ -25,11 +60,16 @@ const (
 
 // remember picks the shortcut for the type of v, which bind has just accepted.
 func (s *slot) remember(v any) {
-	s.shortcutType, s.shortcut = typeWord(v), noShortcut
+	if typeWord(v) == s.lastType {
+		return
+	}
+	s.lastType, s.shortcut = typeWord(v), noShortcut
 	switch t := reflect.TypeOf(v); {
 	case t == nil:
-	case s.class == bufferClass:
-		if s.Space == SpaceGlobal && t.Kind() == reflect.Pointer && t.Elem().ConvertibleTo(reflect.TypeFor[Array[byte]]()) {
+	case s.class == bufferClass && s.Space == SpaceGlobal:
+		if t == reflect.TypeFor[buffer]() {
+			s.shortcut = sameBuffer
+		} else if t.Kind() == reflect.Pointer && t.Elem().ConvertibleTo(reflect.TypeFor[Array[byte]]()) {
 			s.shortcut = sameArray
 		}
 	case s.class != valueClass || t != s.accepted || len(s.arg.Bytes) != 4:
@@ -44,44 +84,58 @@ func (s *slot) remember(v any) {
 	}
 }
 
-// rebind is bind by the shortcut. It leaves every doubtful value to bind.
-func (s *slot) rebind(b *binding, v any) *Error {
-	if typeWord(v) != s.shortcutType {
-		s.shortcutType, s.shortcut = 0, noShortcut // Even a bind that fails changes the slot.
-		failure := s.bind(b, v)
-		if failure == nil {
-			s.remember(v)
+// rebind sets the arguments for relaunch, and reports whether they all suit it.
+func (k *kernel) rebind(q *Queue, args []any) bool {
+	for i, v := range args {
+		s := &k.slots[i]
+		if typeWord(v) != s.lastType {
+			return false
 		}
-		return failure
-	}
-	var word uint32
-	var fits bool
-	switch s.shortcut {
-	case noShortcut:
-	case sameArray:
-		if m := arrayMemory(v); m != nil {
-			b.valueBytes += b.q.info.AddressBits / 8
-			return s.setMemory(b, driver.ArgBuffer, m)
+		var word uint32
+		fits := true
+		switch s.shortcut {
+		case noShortcut:
+			fits = k.rebindOther(q, s, v)
+		case sameArray:
+			fits = s.rebindMemory(q, arrayMemory(v))
+		case sameBuffer:
+			fits = s.rebindMemory(q, bufferMemory(v))
+		case sameWord:
+			word = binary.NativeEndian.Uint32(valueAs4(v))
+		case intToInt32:
+			n := valueAs[int](v)
+			word, fits = uint32(n), int(int32(n)) == n
+		case intToUint32:
+			n := valueAs[int](v)
+			word, fits = uint32(n), uint64(n) <= math.MaxUint32
+		case float64ToFloat32:
+			x := valueAs[float64](v)
+			word, fits = math.Float32bits(float32(x)), math.Abs(x) <= math.MaxFloat32
 		}
-	case sameWord:
-		word, fits = binary.NativeEndian.Uint32(valueAs4(v)), true
-	case intToInt32:
-		n := valueAs[int](v)
-		word, fits = uint32(n), int(int32(n)) == n
-	case intToUint32:
-		n := valueAs[int](v)
-		word, fits = uint32(n), n >= 0 && uint64(n) <= math.MaxUint32
-	case float64ToFloat32:
-		x := valueAs[float64](v)
-		word, fits = math.Float32bits(float32(x)), math.Abs(x) <= math.MaxFloat32
+		if !fits {
+			return false
+		}
+		if a := s.arg; s.shortcut >= sameWord && binary.NativeEndian.Uint32(a.Bytes) != word {
+			binary.NativeEndian.PutUint32(a.Bytes, word)
+			a.Changed = true
+		}
 	}
-	if !fits {
-		return s.bind(b, v)
+	return true
+}
+
+func (s *slot) rebindMemory(q *Queue, m *memory) bool {
+	if m == nil || m.ctx != q.obj.ctx || !m.hold() {
+		return false
 	}
-	if a := s.arg; binary.NativeEndian.Uint32(a.Bytes) != word {
-		binary.NativeEndian.PutUint32(a.Bytes, word)
-		a.Changed = true
-	}
-	b.valueBytes += 4
-	return nil
+	s.set(driver.ArgBuffer, &m.object)
+	s.arg.Memory = m.handle
+	share := m.root.share
+	return (share == nil || share.queue.Load() == q) && !m.mappedForWriting()
+}
+
+// rebindOther binds any argument, and reports whether it fits and takes the room
+// of the last, so that the totals still hold.
+func (k *kernel) rebindOther(q *Queue, s *slot, v any) bool {
+	b, local, value := binding{q: q, launch: &k.launch}, s.arg.Size, len(s.arg.Bytes)
+	return s.bind(&b, v) == nil && s.arg.Size == local && len(s.arg.Bytes) == value
 }

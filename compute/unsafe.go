@@ -53,6 +53,11 @@ func arrayMemory(v any) *memory {
 	return (*Array[byte])((*[2]unsafe.Pointer)(unsafe.Pointer(&v))[1]).memory()
 }
 
+// bufferMemory is arrayMemory for an untyped buffer.
+func bufferMemory(v any) *memory {
+	return untracked(v).(buffer).memory
+}
+
 func sizeOf[T any]() int {
 	var t *T
 	return int(unsafe.Sizeof(*t))
