@@ -1,8 +1,6 @@
 package opencl
 
 import (
-	"unsafe"
-
 	"github.com/kiln/kiln/backend/opencl/internal/cl"
 	"github.com/kiln/kiln/compute/driver"
 )
@@ -116,44 +114,21 @@ func (q *queue) inSteps(
 	return last, err
 }
 
-// Launch points the driver straight at the fields of l, where an int is a size_t
-// and a handle a pointer.
-func (q *queue) Launch(l *driver.Launch, o driver.Order) (driver.Event, error) {
-	cl.Ref(q.call, l) // Keeps all that l reaches on the heap and alive.
+func (q *queue) Launch(l *driver.Launch, o driver.Order) (event driver.Event, err error) {
 	k := as[*kernel](l.Kernel)
-	for i := range l.Args {
-		if arg := &l.Args[i]; arg.Changed {
-			size, value := argument(arg)
-			q.call.SetArg(q.api, k.id, i, size, value)
+	if !q.context.hasUserEvents.Load() {
+		if event, err = q.call.Launch(q.api, q.id, k.id, l, &o); err == nil {
+			return event, nil
 		}
+		return 0, launchError(q.context.explain(err))
 	}
-	var offset, local uintptr
-	if l.Offset[0]|l.Offset[1]|l.Offset[2] != 0 {
-		offset = cl.Held(&l.Offset)
+	if err = q.begin(o); err == nil {
+		event, err = q.call.Launch(q.api, q.id, k.id, l, &o)
 	}
-	if l.Local[0] != 0 {
-		local = cl.Held(&l.Local)
-	}
-	event, err := q.enqueue(&q.api.EnqueueNDRangeKernel, o,
-		q.id, k.id, uintptr(l.Dims), offset, cl.Held(&l.Global), local)
-	if err != nil {
+	if err = q.end(&q.api.EnqueueNDRangeKernel, o, event, err); err != nil {
 		return 0, launchError(err)
 	}
 	return event, nil
-}
-
-// argument returns the last two arguments of clSetKernelArg.
-func argument(arg *driver.Arg) (size int, value uintptr) {
-	switch arg.Kind {
-	case driver.ArgValue:
-		return len(arg.Bytes), cl.Held(unsafe.SliceData(arg.Bytes))
-	case driver.ArgSampler:
-		return cl.WordSize, cl.Held(&arg.Sampler)
-	case driver.ArgLocal:
-		return arg.Size, 0
-	default:
-		return cl.WordSize, cl.Held(&arg.Memory)
-	}
 }
 
 // launchError names what a working device has run out of.

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/kiln/kiln/compute/driver"
 	"github.com/kiln/kiln/internal/ffi"
 )
 
@@ -24,6 +25,8 @@ type Call struct {
 	refs      []unsafe.Pointer
 	words     []uintptr
 	done      chan struct{}
+	// launch is the last one, which keeps all that it reaches on the heap and alive.
+	launch *driver.Launch
 }
 
 // NewCall returns a Call for one owner to keep and reuse.
@@ -60,7 +63,7 @@ func Slice[T any](c *Call, s []T) uintptr {
 }
 
 // Held is a cheaper [Ref] for what the Call reaches already: its own fields, and
-// all that can be reached from a pointer given to Ref.
+// all that can be reached from them.
 func Held[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
 
 // String returns the address of a zero-terminated copy of s.
@@ -102,23 +105,11 @@ func (c *Call) Create(p *Proc, args ...uintptr) (uintptr, error) {
 	return handle, err
 }
 
-// SetArg makes the next [Enqueue] set a kernel's argument first, and stop if that
-// fails. This costs much less than a call of its own.
-func (c *Call) SetArg(api *API, kernel uintptr, index, size int, value uintptr) {
-	s := c.next()
-	s.Func, s.Len = api.SetKernelArg.fn, 4
-	s.Args[0], s.Args[1], s.Args[2], s.Args[3] = kernel, uintptr(index), uintptr(size), value
-}
-
 // Enqueue calls a function that queues a command, adding its last three
 // arguments: the wait list and, if wanted, the event.
 func Enqueue[E ~uintptr](c *Call, p *Proc, wait []E, wantEvent bool, args ...uintptr) (E, error) {
-	settings := len(c.steps)
 	c.order(c.push(p, args), len(wait), Slice(c, wait), wantEvent)
 	if code := Code(c.invoke(p.api)); code != 0 {
-		if c.succeeded < settings {
-			p = &p.api.SetKernelArg
-		}
 		return 0, Check(p.Name, code)
 	}
 	return E(c.takeEvent(p)), nil
@@ -143,19 +134,10 @@ func Release(p *Proc, handle uintptr) {
 	p.api.live.Add(-1)
 }
 
-// next adds a step without clearing it.
-func (c *Call) next() *ffi.Step {
-	n := len(c.steps)
-	if n < cap(c.steps) {
-		c.steps = c.steps[:n+1]
-	} else {
-		c.steps = append(c.steps, ffi.Step{})
-	}
-	return &c.steps[n]
-}
-
+// push makes a call of p the only step.
 func (c *Call) push(p *Proc, args []uintptr) *ffi.Step {
-	s := c.next()
+	c.steps = c.steps[:1]
+	s := &c.steps[0]
 	s.Func, s.Len = p.fn, copy(s.Args[:], args)
 	return s
 }
