@@ -115,6 +115,7 @@ func TestViewsAreOneObject(t *testing.T) {
 	assert.Equal(t, []byte{1, 0, 3, 3}, g.Buffer(b.Name()))
 	require.NoError(t, bytes.Close())
 	assert.ErrorIs(t, s.Use(q, nothing, halves), compute.ErrClosed)
+	require.NoError(t, must(glshare.NewArray[uint16](s, 2)).Close())
 	assert.Empty(t, g.Buffers())
 }
 

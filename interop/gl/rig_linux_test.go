@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -83,6 +84,9 @@ func TestMain(m *testing.M) {
 		// The stand-in pairs a CPU driver with software rendering.
 		os.Setenv("LIBGL_ALWAYS_SOFTWARE", "1")
 		os.Setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa")
+		if mesa, _ := filepath.Glob("/usr/share/glvnd/egl_vendor.d/*mesa.json"); mesa != nil {
+			os.Setenv("__EGL_VENDOR_LIBRARY_FILENAMES", mesa[0])
+		}
 	}
 	os.Exit(m.Run())
 }
