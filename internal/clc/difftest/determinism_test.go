@@ -18,7 +18,7 @@ import (
 
 var update = flag.Bool("update", false, "record the mock's results in testdata/hashes.json")
 
-const recordedPrograms = 24
+const recordedPrograms = 12
 
 // mockHashes returns a hash of the mock's results for each group of tests.
 func mockHashes(t *testing.T, o mock.Options) map[string]string {

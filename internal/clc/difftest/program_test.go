@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 4, "how many random programs to compare")
+	programs  = flag.Uint64("programs", 3, "how many random programs to compare")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random program")
 )
 

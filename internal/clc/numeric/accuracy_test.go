@@ -152,3 +152,19 @@ func TestRemaindersAreExact(t *testing.T) {
 		}
 	}
 }
+
+// The double functions are a cheap enough reference to sweep all of the floats'
+// range with.
+func TestFastFloatFunctionsTrackDouble(t *testing.T) {
+	for _, name := range []string{"sin", "cos", "tan", "exp", "exp2", "exp10", "log", "log2", "log10"} {
+		single, double := lookup(t, name, numeric.Float).Unary, lookup(t, name, numeric.Double).Unary
+		for a := uint64(0); a < 1<<32; a += 1<<32/uint64(500**samples) | 1 {
+			want := math.Float64frombits(double(numeric.Bits64(numerictest.Value(numeric.Float, a))))
+			got := single(a)
+			if got == numeric.Bits32(float32(want)) {
+				continue
+			}
+			require.Less(t, numerictest.Error(numerictest.Value(numeric.Float, got), big.NewFloat(want), true), 0.51, "%s(%#x)", name, a)
+		}
+	}
+}
