@@ -45,7 +45,20 @@ func (q *Queue) copyImage(cmd command, dst *memory, origin [3]int, src *memory, 
 	if b, off := dst.backing(to); b != nil {
 		return q.copyPixels(cmd, src, region, b, Layout{Offset: off}, false)
 	}
-	return q.run(cmd, func(o driver.Order) (driver.Event, error) { return q.native.CopyImage(to, from, size, o) })
+	return q.run(cmd, func(o driver.Order) (driver.Event, error) {
+		if kind := src.image.kind; dst != src && kind == dst.image.kind && kind != Image1DArray && kind != Image2DArray {
+			return q.native.CopyImage(to, from, size, o)
+		}
+		// NVIDIA's driver refuses some of the other copies, and takes the wrong layer in more.
+		block := src.inBytes(size)
+		return q.throughScratch(product(block[:]...), o,
+			func(m driver.Memory, o driver.Order) (driver.Event, error) {
+				return q.native.CopyImageToBuffer(m, 0, from, size, o)
+			},
+			func(m driver.Memory, o driver.Order) (driver.Event, error) {
+				return q.native.CopyBufferToImage(to, m, 0, size, o)
+			})
+	})
 }
 
 func intersect(a, b, size [3]int) bool {

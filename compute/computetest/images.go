@@ -106,6 +106,27 @@ var imageCases = []testCase{
 		f.equal(blank(len(data), slices.Repeat([]byte{255, 51, 0, 153}, len(data)), block), f.pixels(filled))
 		f.fails(f.q.CopyImage(src, inner.Origin, src, compute.Region{Size: inner.Size}), compute.ErrArgument, "overlap")
 	})},
+	{"Image/CopyBetweenKinds", withImages(func(f *fixture) {
+		var images []compute.Image
+		everyKind(func(f *fixture, fresh func() compute.Image, _ compute.Region, _ compute.Rect) {
+			images = append(images, fresh())
+			f.ok(f.q.WriteImage(images[len(images)-1], images[len(images)-1].Bounds(), compute.Pixels{Data: ramp(240)}))
+		})(f)
+		for _, src := range images {
+			for _, dst := range images { // From the last corner of one to the first of the other, or of itself.
+				from, to := src.Bounds().Size, dst.Bounds().Size
+				rows := min(from[1], to[1], 2)
+				origin := [3]int{from[0] - 2, from[1] - rows, from[2] - 1}
+				want := f.pixels(dst)
+				copyBlock(want, f.pixels(src), compute.Rect{
+					Width: 8, Height: rows, Dst: compute.Layout{RowPitch: 4 * to[0]},
+					Src: compute.Layout{Offset: 4 * (origin[0] + from[0]*(origin[1]+from[1]*origin[2])), RowPitch: 4 * from[0]},
+				})
+				f.ok(f.q.CopyImage(dst, [3]int{}, src, compute.Region{Origin: origin, Size: [3]int{2, rows, 1}}))
+				f.equal(want, f.pixels(dst), "%v to %v", src.Kind(), dst.Kind())
+			}
+		}
+	})},
 	{"Image/Buffers", everyKind(func(f *fixture, fresh func() compute.Image, inner compute.Region, block compute.Rect) {
 		for _, layout := range []compute.Layout{
 			{Offset: 4, RowPitch: 8, SlicePitch: 8 * inner.Size[1]}, {Offset: 3, RowPitch: 11, SlicePitch: 33},
