@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"errors"
 	"io"
 	"reflect"
 	"slices"
@@ -43,7 +42,7 @@ func Attached[T io.Closer](c Context, open func(Context) (T, error)) (T, error) 
 		return none, at.errorf(ErrArgument, "the function that opens the state returned nil and no error")
 	}
 	if !impl.attached.add(value) {
-		return none, errors.Join(impl.closedError(at), value.Close())
+		return none, join(impl.closedError(at), value.Close())
 	}
 	slot.value = value
 	return value, nil
@@ -90,7 +89,7 @@ func (a *attachments) close() (err error) {
 	a.closed = true
 	a.mu.Unlock()
 	for _, value := range slices.Backward(a.values) {
-		err = errors.Join(err, value.Close())
+		err = join(err, value.Close())
 	}
 	return err
 }

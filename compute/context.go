@@ -150,7 +150,7 @@ func adoptContext(native driver.Context, devices []driver.Device, o ContextOptio
 	c.start()
 	var err error
 	if c.queue, err = c.NewQueue(o.Queue); err != nil {
-		return nil, errors.Join(err, c.Close())
+		return nil, join(err, c.Close())
 	}
 	c.log.Debug("opened context", "label", o.Label, "device", c.Device().String())
 	return c, nil
@@ -313,7 +313,7 @@ func (c *deviceContext) closeAndAudit() (leaks []string, err error) {
 		c.resolveUserEvents(nil)
 		for _, q := range queues {
 			q.stop()
-			err = errors.Join(err, q.drain())
+			err = join(err, q.drain())
 		}
 		for _, o := range objects {
 			if o.audited && o.open() {

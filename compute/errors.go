@@ -102,6 +102,17 @@ func (s site) missing(what string) *Error {
 	return s.errorf(ErrArgument, "the %s is nil or a zero value; check the error of the call that made it", what)
 }
 
+// join is [errors.Join], except that a lone error stays what it is.
+func join(a, b error) error {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	}
+	return errors.Join(a, b)
+}
+
 // isNil reports whether v is nil or a nil pointer.
 func isNil(v any) bool {
 	r := reflect.ValueOf(v)

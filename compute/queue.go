@@ -52,10 +52,14 @@ type Queue struct {
 	pattern  [maxPattern]byte
 	throttle throttle
 
-	pending   pending
-	ring      uploadRing
-	mirrors   mirrorPool
-	drainOnce sync.Once
+	pending pending
+	ring    uploadRing
+	mirrors mirrorPool
+	// origin is the first command of an out-of-order queue; see [Queue.only].
+	origin   driver.Event
+	shutOnce sync.Once
+	// settled is closed once the commands of a closed queue have ended.
+	settled chan struct{}
 }
 
 func (c *deviceContext) NewQueue(opts ...QueueOptions) (*Queue, error) {
@@ -81,8 +85,14 @@ func (c *deviceContext) NewQueue(opts ...QueueOptions) (*Queue, error) {
 	if err != nil {
 		return nil, c.wrap(at, err)
 	}
-	q := &Queue{native: native, options: o, device: index, info: d.Info()}
+	q := &Queue{native: native, options: o, device: index, info: d.Info(), settled: make(chan struct{})}
 	q.faults, _ = native.(driver.FaultReporter)
+	if o.OutOfOrder {
+		if q.origin, err = native.Marker(driver.Order{Event: true}); err != nil {
+			native.Release()
+			return nil, c.wrap(at, err)
+		}
+	}
 	q.obj = object{kind: "queue", label: o.Label, free: q.free}
 	if err := c.own(at, &q.obj); err != nil {
 		return nil, err
@@ -229,15 +239,41 @@ func errNilContext(at site) error {
 // Marker returns an event that completes after the given events or, with none,
 // after all commands queued so far.
 func (q *Queue) Marker(after ...Event) (Event, error) {
-	return q.run(command{at: site{op: "marker"}, mode: tracked, wait: after, untraced: true}, nil)
+	cmd := command{at: site{op: "marker"}, mode: tracked, wait: after, untraced: true}
+	return q.run(cmd, func(o driver.Order) (driver.Event, error) {
+		if len(after) > 0 {
+			o = q.only(o)
+		}
+		return q.native.Marker(o)
+	})
 }
 
 // Barrier holds all later commands back until the given events or, with none,
-// all commands queued so far have completed. It does not wait itself.
+// all commands queued so far have completed. It does not wait itself. If one of
+// the events fails, the next [Queue.Finish] returns [ErrAborted].
 func (q *Queue) Barrier(after ...Event) error {
-	_, err := q.run(command{at: site{op: "barrier"}, wait: after, untraced: true},
-		func(o driver.Order) (driver.Event, error) { return q.native.Barrier(o) })
+	cmd := command{at: site{op: "barrier"}, wait: after, untraced: true}
+	if len(after) > 0 {
+		cmd.mode = tracked
+	}
+	_, err := q.run(cmd, func(o driver.Order) (driver.Event, error) {
+		if len(after) > 0 {
+			o = q.only(o)
+		}
+		return q.native.Barrier(o)
+	})
 	return err
+}
+
+// only makes a marker or a barrier wait for its list and no more, even if that is
+// empty because its events have finished. To a driver, an empty list means all
+// earlier commands. It is called under the queue's lock.
+func (q *Queue) only(o driver.Order) driver.Order {
+	if len(o.Wait) == 0 && q.origin != 0 {
+		q.waitList = append(q.waitList[:0], q.origin)
+		o.Wait = q.waitList
+	}
+	return o
 }
 
 // Close waits for the queued commands and frees the queue. It returns the faults
@@ -252,15 +288,11 @@ func (q *Queue) Close() error {
 	if q.obj.ctx.gated.Load() == 0 {
 		return q.drain()
 	}
-	if q.obj.hold() {
-		q.obj.close()
+	if q.shut() {
 		go func() {
-			defer q.obj.drop()
-			q.drainOnce.Do(func() {
-				if err := q.settle(); err != nil {
-					q.obj.ctx.log.Error("a closed queue failed", "queue", q.obj.label, "error", err)
-				}
-			})
+			if err := q.settle(); err != nil {
+				q.obj.ctx.log.Error("a closed queue failed", "queue", q.obj.label, "error", err)
+			}
 		}()
 	}
 	return nil
@@ -273,21 +305,32 @@ func (q *Queue) stop() {
 	q.stopped = true
 }
 
-// drain waits for a stopped queue and closes it.
-func (q *Queue) drain() (err error) {
-	q.drainOnce.Do(func() {
-		if q.obj.hold() {
-			defer q.obj.drop()
+// shut closes a stopped queue. It reports true to one caller, who must settle it.
+func (q *Queue) shut() (first bool) {
+	q.shutOnce.Do(func() {
+		if first = q.obj.hold(); first {
 			q.obj.close()
-			err = q.settle()
+		} else {
+			close(q.settled)
 		}
 	})
-	return err
+	return first
 }
 
-// settle waits for a stopped queue that the caller holds. Neither a lost device
-// nor the user's own abort makes closing fail.
+// drain closes a stopped queue and waits for it, whoever closed it first.
+func (q *Queue) drain() error {
+	if q.shut() {
+		return q.settle()
+	}
+	<-q.settled
+	return nil
+}
+
+// settle waits for the queue that the caller has shut. Neither a lost device nor
+// the user's own abort makes closing fail.
 func (q *Queue) settle() error {
+	defer close(q.settled)
+	defer q.obj.drop()
 	at := site{"close", q.obj.label}
 	err := q.finish(context.Background(), at)
 	q.pending.settle()
@@ -302,6 +345,9 @@ func (q *Queue) free() {
 	c.mu.Lock()
 	delete(c.queues, q)
 	c.mu.Unlock()
+	if q.origin != 0 {
+		c.native.ReleaseEvent(q.origin)
+	}
 	q.throttle.release(c)
 	q.ring.release(c)
 	q.mirrors.release()

@@ -78,7 +78,8 @@ func (q *Queue) reserve(at site, n int) ([]byte, error) {
 	}
 	segment := len(r.area.data) / ringSegments
 	if r.used == segment {
-		marker, err := q.enqueue(&command{at: at}, true, nil)
+		marker, err := q.enqueue(&command{at: at}, true,
+			func(o driver.Order) (driver.Event, error) { return q.native.Marker(o) })
 		if err != nil {
 			return nil, err
 		}

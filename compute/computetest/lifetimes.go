@@ -72,6 +72,12 @@ var lifeCases = []testCase{
 			f.fails(err, compute.ErrClosed)
 		}
 	}},
+	{"Life/ContextWaitsForClosedQueue", func(f *fixture) {
+		q, a, gate, got := must(f.c.NewQueue()), arrayOf[int32](f, 5), must(f.c.NewUserEvent()), []int32{0}
+		must(a.ReadAsync(q, 0, got, compute.CommandOptions{Wait: []compute.Event{gate}}))
+		f.ok(errors.Join(q.Close(), f.c.Close()))
+		f.equal([]int32{5}, got)
+	}},
 	{"Life/CloseInsideMap", func(f *fixture) {
 		f.ok(arrayOf[int32](f, 5).Map(f.q, 0, 1, compute.MapRead, func(s []int32) error {
 			f.ok(f.c.Close())

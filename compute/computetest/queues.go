@@ -107,6 +107,26 @@ var queueCases = []testCase{
 		f.equal([]int32{123}, contents(f, number))
 		f.equal([3]int32{1, 2, 3}, contents(f, triples)[triples.Len()-1])
 	}},
+	{"Queue/OutOfOrderAfterFinishedEvents", func(f *fixture) {
+		q, err := f.c.NewQueue(compute.QueueOptions{OutOfOrder: true})
+		if !f.info.OutOfOrderQueues {
+			f.fails(err, compute.ErrUnsupported)
+			return
+		}
+		a, gate := zeros[int32](f, 1), must(f.c.NewUserEvent())
+		done := must(a.WriteAsync(q, 0, []int32{1}))
+		f.wait(done)
+		f.ok(q.Barrier(done))
+		marker := must(q.Marker(done))
+		held := must(a.WriteAsync(q, 0, []int32{2}, compute.CommandOptions{Wait: []compute.Event{gate}}))
+		all := must(q.Marker())
+		f.pending(all)
+		f.ok(gate.Complete())
+		for _, e := range []compute.Event{marker, held, all} {
+			f.wait(e)
+		}
+		f.equal([]int32{2}, contents(f, a))
+	}},
 	{"Queue/Profiling", func(f *fixture) {
 		set, a := f.kernel("basic", "set"), zeros[int32](f, 4096)
 		q, gate := must(f.c.NewQueue(compute.QueueOptions{Profiling: true})), must(f.c.NewUserEvent())
