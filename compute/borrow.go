@@ -37,7 +37,9 @@ func (m *memory) checkUse(at site, q *Queue, r role) error {
 		}
 	}
 	if r&mapping == 0 && m.mappedForWriting() {
-		return at.errorf(ErrArgument, "%v is mapped for writing; use it after the mapping's function returns", m)
+		if err := m.checkUnmapped(at); err != nil {
+			return err
+		}
 	}
 	if r != onDevice && !m.hostAccess.allows(r&hostReads != 0, r&hostWrites != 0) {
 		return at.errorf(ErrArgument, "%v was made with %v; make it with HostReadWrite, or copy through another",
@@ -46,9 +48,8 @@ func (m *memory) checkUse(at site, q *Queue, r role) error {
 	return nil
 }
 
-func (m *memory) mappedForWriting() bool {
-	return m.writeMaps.Load() > 0 || m.root.writeMaps.Load() > 0
-}
+// mappedForWriting reports whether any part of m's allocation is.
+func (m *memory) mappedForWriting() bool { return m.root.mappings.writers.Load() > 0 }
 
 // borrowBytes borrows a buffer of which size bytes at off will be touched.
 func (q *Queue) borrowBytes(at site, what string, m *memory, off, size int, r role) error {

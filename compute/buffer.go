@@ -2,7 +2,6 @@ package compute
 
 import (
 	"reflect"
-	"sync/atomic"
 
 	"github.com/kiln/kiln/compute/driver"
 	"github.com/kiln/kiln/internal/enum"
@@ -77,8 +76,8 @@ type memory struct {
 	offset, start int
 	// image is nil for a buffer.
 	image *imageShape
-	// writeMaps counts the mappings through which the host may be writing.
-	writeMaps atomic.Int32
+	// mappings is used on a root, for all memory within it.
+	mappings mappings
 	// share is set on a root that belongs to another API for most of the time.
 	share *share
 }

@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/kiln/kiln/compute/driver"
@@ -9,8 +8,9 @@ import (
 
 // Map waits until the host can reach size bytes at off of b, calls f with them,
 // and waits until the device has them back, even if f fails or panics. It returns
-// f's error. The slice must not be used after f returns. Until then, memory that
-// is mapped for writing takes no other commands.
+// f's error. The slice must not be used after f returns. Until then, a buffer that
+// is mapped for writing takes no other commands, nor do those that share its
+// memory. Mappings may overlap only if both are MapRead.
 func (q *Queue) Map(b Buffer, off, size int, mode MapMode, f func([]byte) error) error {
 	m := bufferOf(b).memory
 	at := site{"map", m.name()}
@@ -22,7 +22,7 @@ func (q *Queue) Map(b Buffer, off, size int, mode MapMode, f func([]byte) error)
 		return err
 	}
 	defer m.drop()
-	return q.withMapping(at, m, r, size == 0,
+	return q.withMapping(at, &mapped{m, [3]int{m.start + off}, row(size), r&hostWrites != 0},
 		func(o driver.Order) (driver.Host, driver.Event, error) {
 			return q.native.MapBuffer(m.handle, off, size, mode, o)
 		},
@@ -48,7 +48,7 @@ func (q *Queue) MapImage(img Image, region Region, mode MapMode, f func(Pixels) 
 			return f(Pixels{data, len(data), len(data)})
 		})
 	}
-	return q.withMapping(at, m, r, empty(size),
+	return q.withMapping(at, &mapped{m, area.Origin, size, r&hostWrites != 0},
 		func(o driver.Order) (driver.Host, driver.Event, error) { return q.native.MapImage(area, size, mode, o) },
 		func(h driver.Host) error { return f(Pixels(h)) })
 }
@@ -67,11 +67,11 @@ func mapRole(at site, mode MapMode, noFunc bool) (role, error) {
 	return 0, at.errorf(ErrArgument, "the mode is %v; use MapReadWrite, MapRead or MapDiscard", mode)
 }
 
-func (q *Queue) withMapping(at site, m *memory, r role, isEmpty bool,
+func (q *Queue) withMapping(at site, part *mapped,
 	begin func(driver.Order) (driver.Host, driver.Event, error), use func(driver.Host) error,
 ) (err error) {
 	cmd := command{at: at, mode: blocking}
-	if isEmpty {
+	if empty(part.size) {
 		if _, err := q.run(cmd, nil); err != nil {
 			return err
 		}
@@ -81,30 +81,26 @@ func (q *Queue) withMapping(at site, m *memory, r role, isEmpty bool,
 		return err
 	}
 	defer q.obj.drop()
-	var mapped driver.Host
+	if err := part.register(at); err != nil {
+		return err
+	}
+	defer part.unregister()
+	var host driver.Host
 	_, err = q.run(cmd, func(o driver.Order) (e driver.Event, err error) {
-		mapped, e, err = begin(o)
+		host, e, err = begin(o)
 		return e, err
 	})
-	if mapped.Data != nil {
+	if host.Data != nil {
 		defer func() {
 			_, unmapErr := q.run(command{at: site{"unmap", at.label}, mode: blocking, closing: true},
-				func(o driver.Order) (driver.Event, error) { return q.native.Unmap(m.handle, mapped, o) })
-			if err == nil {
-				err = unmapErr
-			} else if unmapErr != nil {
-				err = errors.Join(err, unmapErr)
-			}
+				func(o driver.Order) (driver.Event, error) { return q.native.Unmap(part.memory.handle, host, o) })
+			err = join(err, unmapErr)
 		}()
 	}
 	if err != nil {
 		return err
 	}
-	if r&hostWrites != 0 {
-		m.writeMaps.Add(1)
-		defer m.writeMaps.Add(-1)
-	}
-	view := mapped
+	view := host
 	view.Data = slices.Clip(view.Data)
 	return use(view)
 }

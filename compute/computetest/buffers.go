@@ -106,6 +106,23 @@ var bufferCases = []testCase{
 		f.fails(f.q.Copy(b, 0, a, 8, 4), compute.ErrRange, "source")
 		f.fails(f.q.Copy(b, 6, a, 0, 4), compute.ErrRange, "destination")
 	}},
+	{"Buffer/MapConflicts", func(f *fixture) {
+		n, nothing := f.info.Alignment, func([]byte) error { return nil }
+		whole := zeros[byte](f, 2*n)
+		left, right, twin := must(whole.Slice(0, n)), must(whole.Slice(n, 2*n)), must(whole.Slice(n, 2*n))
+		f.ok(right.Map(f.q, 0, 8, compute.MapReadWrite, func([]byte) error {
+			f.fails(whole.Fill(f.q, 0, 2*n, 1), compute.ErrArgument, "mapped for writing")
+			f.fails(twin.Fill(f.q, 0, n, 1), compute.ErrArgument, "mapped for writing")
+			f.fails(right.Map(f.q, 7, 2, compute.MapDiscard, nothing), compute.ErrArgument, "mapped already")
+			f.fails(whole.Map(f.q, n, 1, compute.MapRead, nothing), compute.ErrArgument, "mapped already")
+			return errors.Join(left.Fill(f.q, 0, n, 1), right.Map(f.q, 8, 8, compute.MapReadWrite, nothing))
+		}))
+		f.ok(whole.Map(f.q, 0, 8, compute.MapRead, func([]byte) error {
+			f.fails(whole.Map(f.q, 4, 8, compute.MapReadWrite, nothing), compute.ErrArgument, "mapped already")
+			return whole.Map(f.q, 4, 8, compute.MapRead, nothing)
+		}))
+		f.equal([]byte{1, 0}, contents(f, whole)[n-1:n+1])
+	}},
 	{"Buffer/Map", func(f *fixture) {
 		for _, visible := range []bool{false, true} {
 			a := must(compute.ArrayOf(f.c, []int32{1, 2, 3, 4}, compute.ArrayOptions{HostVisible: visible}))
