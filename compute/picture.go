@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"errors"
 	"image"
 	"image/color"
 	"image/draw"
@@ -39,7 +38,7 @@ func ImageOf(c Context, src image.Image, opts ...ImageOptions) (Image, error) {
 	// The default queue may be busy, or held up by a user event.
 	q, err := impl.NewQueue()
 	if err == nil {
-		err = errors.Join(q.WritePicture(img, [3]int{}, src), q.Close())
+		err = join(q.WritePicture(img, [3]int{}, src), q.Close())
 	}
 	if err != nil {
 		img.asImage().close()
@@ -95,12 +94,32 @@ func (q *Queue) pictureRegion(op string, img Image, origin [3]int, picture image
 	if isNil(picture) {
 		return nil, Region{}, at.missing("picture")
 	}
+	if err := checkPicture(at, picture); err != nil {
+		return nil, Region{}, err
+	}
 	region := Region{origin, [3]int{picture.Bounds().Dx(), picture.Bounds().Dy(), 1}}
 	if _, _, err := q.borrowArea(at, "image", m, region, onDevice); err != nil {
 		return nil, Region{}, err
 	}
 	m.drop()
 	return m, region, nil
+}
+
+// checkPicture fails if the picture cannot give its first or its last pixel, as
+// happens when its Pix is too short for its bounds, or its palette is empty.
+func checkPicture(at site, picture image.Image) (err error) {
+	b := picture.Bounds()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = at.errorf(ErrArgument, "the picture lacks pixels within its bounds %v (%v); "+
+				"make it with a function such as image.NewRGBA", b, cause)
+		}
+	}()
+	if !b.Empty() {
+		picture.At(b.Min.X, b.Min.Y).RGBA()
+		picture.At(b.Max.X-1, b.Max.Y-1).RGBA()
+	}
+	return nil
 }
 
 // samePixels returns the picture's own memory if it is in the format.
@@ -131,7 +150,12 @@ func eachPixel(picture image.Image, f ImageFormat, data []byte, visit func(x, y 
 // colorAt returns a point's colour on the scale of the format.
 func colorAt(picture image.Image, x, y int, f ImageFormat) Color {
 	var v color.RGBA64
-	switch c := picture.At(x, y).(type) {
+	at := picture.At(x, y)
+	_, paletted := picture.(*image.Paletted)
+	if _, straight := at.(color.NRGBA); paletted && !straight {
+		at = color.NRGBA64Model.Convert(at) // A palette may mix both kinds of colour.
+	}
+	switch c := at.(type) {
 	case color.NRGBA: // The colour models would lose precision by premultiplying.
 		v = color.RGBA64{R: 257 * uint16(c.R), G: 257 * uint16(c.G), B: 257 * uint16(c.B), A: 257 * uint16(c.A)}
 	case color.RGBA:
