@@ -172,7 +172,7 @@ func (m matcher) match(l *clc.Layout, off int, path string) string {
 		fits := got.blank && first.blank || !got.blank && !first.blank && got.t != nil &&
 			got.offset == off+i*lane.Size && sameScalar(got.t, lane, m.sign)
 		// A vector that starts in the tail of a Go array has slipped.
-		if !fits || !got.blank && first.fieldStart < off && first.fieldEnd < off+n*lane.Size {
+		if !fits || !got.blank && first.runStart < off && first.runEnd < off+n*lane.Size {
 			return fmt.Sprintf("field %s (%s) is at byte %d on the device, where Go has %v", path, l.Name, off, first)
 		}
 	}
@@ -246,9 +246,11 @@ type leaf struct {
 	blank  bool
 	// blob is the length of the array of bytes that it starts, if it does.
 	blob int
-	// field is the innermost struct field around it, with its bytes.
-	field                string
-	fieldStart, fieldEnd int
+	// field is the innermost struct field around it, which starts at fieldStart.
+	field      string
+	fieldStart int
+	// runStart and runEnd are the bytes of the innermost array or field around it.
+	runStart, runEnd int
 }
 
 func (l leaf) String() string {
@@ -264,13 +266,14 @@ func (l leaf) String() string {
 }
 
 func leafAt(t reflect.Type, off int) leaf {
-	l := leaf{fieldEnd: int(t.Size())}
+	l := leaf{runEnd: int(t.Size())}
 	for off-l.offset < int(t.Size()) {
 		switch t.Kind() { // The others are scalars.
 		case reflect.Array:
 			if t.Elem().Kind() == reflect.Uint8 && off == l.offset {
 				l.blob = t.Len()
 			}
+			l.runStart, l.runEnd = l.offset, l.offset+int(t.Size())
 			t = t.Elem()
 		case reflect.Complex64:
 			t = reflect.TypeFor[float32]()
@@ -282,7 +285,7 @@ func leafAt(t reflect.Type, off int) leaf {
 				return leaf{blank: ok}
 			}
 			t, l.field, l.offset = f.Type, f.Name, l.offset+int(f.Offset)
-			l.fieldStart, l.fieldEnd = l.offset, l.offset+int(t.Size())
+			l.fieldStart, l.runStart, l.runEnd = l.offset, l.offset, l.offset+int(t.Size())
 			continue
 		default:
 			l.t = t

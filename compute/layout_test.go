@@ -65,6 +65,11 @@ func TestStructLayouts(t *testing.T) {
 		}{}, ""},
 		{"struct __attribute__((packed)) { char c; float f; } p[2];", struct{ P [2][5]byte }{}, ""},
 		{"float a; float b;", struct{ A, B [4]byte }{}, "field a"},
+		{"float3 p[4];", struct {
+			P [4][3]float32
+			_ [16]byte
+		}{}, "field p (float3) is at byte 16"},
+		{"float4 rows[2];", struct{ Rows [4][2]float32 }{}, ""},
 		{"float a;", xy{}, "takes 8 bytes"},
 		{"enum { A, B } e;", struct{ E int32 }{}, ""},
 	} {
