@@ -103,6 +103,7 @@ func FuzzGenerate(f *testing.F) {
 	f.Add("kernel void x(void) {} kernel void submit_x(void) {} kernel void x_kernel(int) {} kernel void X(int, int) {}")
 	f.Add("struct e {}; typedef struct { struct e e; int n; float r[]; } T; // t\nkernel void k(global T *t, global struct e *e) {}")
 	f.Add("#include \"kiln/random.h\"\nkernel void k(global kiln_rng *r, image2d_t i\n#ifdef __x\n, int y\n#endif\n) {}")
+	f.Add("// page one\f `quoted`\nkernel void k(void) {} // `")
 	f.Fuzz(func(t *testing.T, text string) {
 		code, err := gen.Generate(config("a.cl", text))
 		if err != nil {

@@ -168,8 +168,9 @@ func (g *generator) writeSource(a api, text string) {
 	if len(g.Defines) > 0 {
 		g.printf(", Defines: map[string]string{\n%s}", &defines)
 	}
-	// The go tool obeys a line that starts with //go:generate, even within a string.
-	raw := strings.NewReplacer("`", "` + \"`\" + `", "\n//go:", "\n` + `//go:")
+	// The go tool obeys a line that starts with //go:generate, even within a string,
+	// and gofmt takes a form feed there for a line end.
+	raw := strings.NewReplacer("`", "` + \"`\" + `", "\n//go:", "\n` + `//go:", "\f", "` + \"\\f\" + `")
 	g.printf("}\n}\n\nconst %s = `%s`\n", a.text, raw.Replace(text))
 }
 
