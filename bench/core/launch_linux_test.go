@@ -59,9 +59,11 @@ func tinyLauncher(b *testing.B, c compute.Context) func(i int) error {
 	}
 }
 
+// BenchmarkLaunch keeps one context over all its rounds, as the C program does.
 func BenchmarkLaunch(b *testing.B) {
 	c := measure.Open(b)
-	timeQueued(b, c.Queue(), tinyLauncher(b, c))
+	launch := tinyLauncher(b, c)
+	b.Run("changing", func(b *testing.B) { timeQueued(b, c.Queue(), launch) })
 }
 
 func BenchmarkLaunchAndFinish(b *testing.B) {

@@ -62,7 +62,7 @@ static void bench_launches(void) {
 	struct launches s = {
 		new_kernel(program, "tiny"), {new_buffer(0, 4 * ITEMS), new_buffer(0, 4 * ITEMS)}, new_buffer(0, 4), NO_WAIT,
 	};
-	warm_run("Launch", launch, &s, 0);
+	warm_run("Launch/changing", launch, &s, 0);
 	s.wait = FINISH;
 	warm_run("LaunchAndFinish/plain", launch, &s, 0);
 	warm_run("LaunchAndFinish/cancellable", launch, &s, 0); // C has only the one way to wait.
