@@ -38,6 +38,8 @@ type programRecord struct {
 	// Scalars maps the names of types that only the driver could resolve to the
 	// built-in types that they stand for.
 	Scalars map[string]string `json:"scalars,omitempty"`
+	// Sizes has the bytes of those that stand for something else.
+	Sizes map[string]int `json:"sizes,omitempty"`
 }
 
 // A paramRecord is a Param with fixed names.

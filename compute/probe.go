@@ -34,27 +34,47 @@ const (
 	probeFloat  = 2 | probeSigned
 )
 
-// probeScalar finds out which scalar a typedef stands for on this driver, by
-// running a kernel. Without that, a constant such as 2.5 could not be converted.
-// Other types stay unknown.
-func (c *deviceContext) probeScalar(r *programRecord, typeName string) {
-	answer, err := c.runProbe(driver.ProgramDesc{
-		Label: "type probe", Source: r.Source + fmt.Sprintf(probeKernel, typeName),
-		Options: append(slices.Clone(r.Flags), "-w"),
-	})
+// probeSizeKernel writes the size of any other type plus one, or 0 for a sampler.
+const probeSizeKernel = `
+kernel void kiln_probe_type(global uint *kiln_out) {
+	*kiln_out = sizeof(%[1]s) + 1;
+#ifdef __clang__
+	if (__builtin_types_compatible_p(%[1]s, sampler_t)) *kiln_out = 0;
+#endif
+}
+`
+
+// probeType finds out which scalar a type stands for on this driver, by running a
+// kernel. Without that, a constant such as 2.5 could not be converted. Of other
+// types it finds the size, since drivers read past a value that is too short.
+func (c *deviceContext) probeType(r *programRecord, typeName string) {
+	ask := func(kernel string) (uint32, error) {
+		return c.runProbe(driver.ProgramDesc{
+			Label: "type probe", Source: r.Source + fmt.Sprintf(kernel, typeName),
+			Options: append(slices.Clone(r.Flags), "-w"),
+		})
+	}
+	if r.Scalars == nil {
+		r.Scalars, r.Sizes = map[string]string{}, map[string]int{}
+	}
+	answer, err := ask(probeKernel)
 	name, ok := map[uint32]string{
 		1 << 2: "uchar", 2 << 2: "ushort", 4 << 2: "uint", 8 << 2: "ulong",
 		1<<2 | probeSigned: "char", 2<<2 | probeSigned: "short", 4<<2 | probeSigned: "int", 8<<2 | probeSigned: "long",
 		4<<2 | probeFloat: "float", 8<<2 | probeFloat: "double",
 	}[answer]
-	if err != nil || !ok {
-		c.log.Debug("leaving a parameter type unchecked", "program", r.Label, "type", typeName)
+	if err == nil && ok {
+		r.Scalars[typeName] = name
 		return
 	}
-	if r.Scalars == nil {
-		r.Scalars = map[string]string{}
+	switch size, err := ask(probeSizeKernel); {
+	case err != nil:
+		c.log.Debug("leaving a parameter type unchecked", "program", r.Label, "type", typeName)
+	case size == 0:
+		r.Scalars[typeName] = "sampler_t"
+	default:
+		r.Sizes[typeName] = int(size - 1)
 	}
-	r.Scalars[typeName] = name
 }
 
 // runProbe builds a probe and returns the number that it writes.

@@ -13,6 +13,8 @@ type parameter struct {
 	Param
 	// layout is that of the value or the pointee, or nil if it is unknown.
 	layout *clc.Layout
+	// size is the bytes of a value with no layout, or 0 if that is unknown too.
+	size int
 }
 
 // describeKernels asks the driver for the parameters of all kernels.
@@ -49,12 +51,12 @@ func (c *deviceContext) resolveParams(r *programRecord, probe bool) map[string][
 			if trusted {
 				p.learn(signature.Params[i])
 			}
-			if p.layout == nil && p.Space == SpacePrivate && isIdentifier(p.Type) {
+			if p.layout == nil && p.Space == SpacePrivate && isIdentifier(baseName(p.Type)) {
 				if probe && !asked[p.Type] {
 					asked[p.Type] = true
-					c.probeScalar(r, p.Type)
+					c.probeType(r, p.Type)
 				}
-				p.layout = clc.BuiltinLayout(r.Scalars[p.Type])
+				p.layout, p.size = r.probed(p.Type), r.Sizes[p.Type]
 			}
 			p.Image = p.Image || p.layout != nil && p.layout.Kind == clc.Image
 			params[i] = p
@@ -62,6 +64,17 @@ func (c *deviceContext) resolveParams(r *programRecord, probe bool) map[string][
 		kernels[name] = params
 	}
 	return kernels
+}
+
+// probed returns the layout that a probe found for a type, or nil.
+func (r *programRecord) probed(typeName string) *clc.Layout {
+	l := clc.BuiltinLayout(r.Scalars[typeName])
+	if l != nil && strings.HasPrefix(typeName, "enum ") { // The name admits either sign.
+		enum := *l
+		enum.Name = typeName
+		return &enum
+	}
+	return l
 }
 
 // learn adds the front end's view of the parameter, unless the driver disagrees.
@@ -110,6 +123,9 @@ func (p *parameter) String() string {
 // shape describes all of the parameter that decides which arguments fit it.
 func (p *parameter) shape() string {
 	if p.layout == nil {
+		if p.size > 0 {
+			return fmt.Sprintf("%v %s of %d bytes", p.Space, p.Type, p.size)
+		}
 		return fmt.Sprint(p.Space, " ", p.Type)
 	}
 	return fmt.Sprint(p.Space, " ", layoutShape(p.layout))

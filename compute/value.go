@@ -29,6 +29,8 @@ func (s *slot) bindValue(v any) *Error {
 		switch {
 		case s.layout != nil && len(raw.data) != s.layout.Size:
 			return problem(ErrArgument, "got %d raw bytes; %s takes %d", len(raw.data), s.layout.Name, s.layout.Size)
+		case s.size > 0 && len(raw.data) != s.size:
+			return problem(ErrArgument, "got %d raw bytes; %s takes %d", len(raw.data), s.Type, s.size)
 		case len(raw.data) == 0:
 			return problem(ErrArgument, "got no raw bytes; pass those of the value")
 		}
@@ -42,6 +44,9 @@ func (s *slot) bindValue(v any) *Error {
 			return problem(ErrArgument, "got %s%s", describe(v), reason)
 		}
 		s.accepted, s.conversion = t, c
+	}
+	if s.size > 0 && int(t.Size()) != s.size {
+		return s.bindMisfit(v, t)
 	}
 	var word [32]byte
 	switch s.conversion {
@@ -66,6 +71,19 @@ func (s *slot) bindValue(v any) *Error {
 		binary.NativeEndian.PutUint32(word[:], math.Float32bits(float32(x)))
 	}
 	s.setBytes(word[:s.layout.Size])
+	return nil
+}
+
+// bindMisfit takes a value of another size than its parameter, of which no more is
+// known. Only three lanes for a padded vector can be right.
+func (s *slot) bindMisfit(v any, t reflect.Type) *Error {
+	var word [32]byte
+	if t.Kind() != reflect.Array || t.Len() != 3 || scalarKind(t.Elem()) == clc.Void || 4*int(t.Elem().Size()) != s.size {
+		return problem(ErrArgument, "got %v of %d bytes, but %s takes %d on this device; pass a value of that size",
+			t, t.Size(), s.Type, s.size)
+	}
+	copy(word[:], valueBytes(v, t))
+	s.setBytes(word[:s.size])
 	return nil
 }
 
