@@ -126,6 +126,9 @@ func (a *Array[T]) Access() Access { return query(a, buffer.Access) }
 // HostAccess says what the host may do with the array.
 func (a *Array[T]) HostAccess() HostAccess { return query(a, buffer.HostAccess) }
 
+// HostVisible reports whether the array was made to be cheap to map.
+func (a *Array[T]) HostVisible() bool { return query(a, buffer.HostVisible) }
+
 // Context returns the array's context.
 func (a *Array[T]) Context() Context { return query(a, buffer.Context) }
 

@@ -15,6 +15,8 @@ type Buffer interface {
 	Size() int
 	Access() Access
 	HostAccess() HostAccess
+	// HostVisible reports whether the memory was made to be cheap to map.
+	HostVisible() bool
 	Context() Context
 	// Parent returns the buffer that a sub-buffer was made from, or nil, and
 	// Offset its place there in bytes.
@@ -70,6 +72,8 @@ type memory struct {
 	size       int
 	access     Access
 	hostAccess HostAccess
+	// hostVisible is set on a root.
+	hostVisible bool
 	// parent is the buffer that this memory was made from, at offset. Root is the
 	// allocation that holds it, at start; for most memory that is itself.
 	parent, root  *memory
@@ -92,6 +96,7 @@ type buffer struct{ *memory }
 
 func (b buffer) asBuffer() bufferRef { return bufferRef{memory: b.memory} }
 func (b buffer) Size() int           { return b.size }
+func (b buffer) HostVisible() bool   { return b.root.hostVisible }
 func (b buffer) Offset() int         { return b.offset }
 
 func (b buffer) Parent() Buffer {
@@ -153,7 +158,7 @@ func (c *deviceContext) newBuffer(at site, o BufferOptions, audited bool) (*memo
 	if err != nil {
 		return nil, c.wrap(at, err)
 	}
-	m := &memory{handle: handle, size: o.Size, access: o.Access, hostAccess: o.HostAccess}
+	m := &memory{handle: handle, size: o.Size, access: o.Access, hostAccess: o.HostAccess, hostVisible: o.HostVisible}
 	m.audited = audited
 	return c.ownMemory(at, m)
 }

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -11,7 +12,7 @@ import (
 // any number of goroutines and queues can share a kernel.
 type Kernel interface {
 	Name() string
-	// Label is the name, which is how errors and traces call the kernel.
+	// Label is what errors and traces call the kernel. It defaults to the name.
 	Label() string
 	// Params describes the parameters. An entry is zero if neither the driver nor
 	// Kiln's own front end could describe it.
@@ -29,8 +30,12 @@ type Kernel interface {
 	asKernel() *kernel
 }
 
+// KernelOptions configures a kernel.
+type KernelOptions struct{ Label string }
+
 type kernel struct {
 	object
+	name    string
 	program *program
 	// groups has an entry for each device of the context.
 	groups []WorkGroupInfo
@@ -44,8 +49,12 @@ type kernel struct {
 	lastRange Range
 }
 
-func (p *program) Kernel(name string) (Kernel, error) {
+func (p *program) Kernel(name string, opts ...KernelOptions) (Kernel, error) {
 	at := site{"get kernel", name}
+	o, err := option(at, opts)
+	if err != nil {
+		return nil, err
+	}
 	if err := p.enter(at); err != nil {
 		return nil, err
 	}
@@ -59,9 +68,9 @@ func (p *program) Kernel(name string) (Kernel, error) {
 		p.drop()
 		return nil, p.ctx.wrap(at, err)
 	}
-	k := &kernel{program: p, groups: make([]WorkGroupInfo, len(p.ctx.devices)), slots: make([]slot, len(params))}
+	k := &kernel{name: name, program: p, groups: make([]WorkGroupInfo, len(p.ctx.devices)), slots: make([]slot, len(params))}
 	k.launch = driver.Launch{Kernel: native, Args: make([]driver.Arg, len(params))}
-	k.object = object{kind: "kernel", label: name, free: func() {
+	k.object = object{kind: "kernel", label: cmp.Or(o.Label, name), free: func() {
 		k.mu.Lock() // Waits for a relaunch.
 		native.Release()
 		k.mu.Unlock()
@@ -85,7 +94,7 @@ func (p *program) Kernel(name string) (Kernel, error) {
 }
 
 func (k *kernel) asKernel() *kernel { return k }
-func (k *kernel) Name() string      { return k.label }
+func (k *kernel) Name() string      { return k.name }
 func (k *kernel) Label() string     { return k.label }
 func (k *kernel) Program() Program  { return k.program }
 func (k *kernel) Context() Context  { return k.ctx }

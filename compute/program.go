@@ -39,7 +39,7 @@ type Source struct {
 // Program is a set of compiled kernels.
 type Program interface {
 	// Kernel makes a new instance of the named kernel.
-	Kernel(name string) (Kernel, error)
+	Kernel(name string, opts ...KernelOptions) (Kernel, error)
 	// KernelNames is sorted.
 	KernelNames() []string
 	// Log holds the compiler's warnings.

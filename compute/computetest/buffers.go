@@ -126,6 +126,7 @@ var bufferCases = []testCase{
 	{"Buffer/Map", func(f *fixture) {
 		for _, visible := range []bool{false, true} {
 			a := must(compute.ArrayOf(f.c, []int32{1, 2, 3, 4}, compute.ArrayOptions{HostVisible: visible}))
+			f.equal([]bool{visible, visible}, []bool{a.HostVisible(), must(a.Slice(0, 1)).HostVisible()})
 			f.ok(a.Map(f.q, 1, 2, compute.MapReadWrite, func(s []int32) error {
 				f.equal([]int32{2, 3}, s)
 				f.equal(2, cap(s))

@@ -129,6 +129,35 @@ var programCases = []testCase{
 			f.checkTypedefs(must(Open(f, o).Build(typedefs)))
 		}
 	}},
+	{"Program/SizesOnlyTheDriverKnows", func(f *fixture) {
+		p := must(f.c.Build(compute.Source{Text: `
+			#if defined(__clang__) || defined(__NV_CL_C_VERSION)
+			typedef int lane;
+			#else
+			typedef uint lane;
+			#endif
+			typedef struct { lane v[8]; } Block;
+			#ifdef __clang__
+			typedef int3 Triple;
+			enum Mode { OFF, ON };
+			#else
+			typedef uint3 Triple;
+			enum Mode { ON = 1 };
+			#endif
+			kernel void k(global int *out, Block b, Triple t, enum Mode m) { *out = b.v[7] + t.z + m; }`}))
+		for _, p := range []compute.Program{p, must(f.c.Load(must(p.Binary())))} {
+			k, out, block, triple := must(p.Kernel("k")), zeros[int32](f, 1), [8]int32{7: 100}, [3]int32{2: 20}
+			f.ok(f.q.Launch(k, one, out, block, triple, 1))
+			f.equal([]int32{121}, contents(f, out))
+			f.fails(f.q.Launch(k, one, out, int32(1), triple, 1), compute.ErrArgument, "Block takes 32")
+			f.fails(f.q.Launch(k, one, out, block, compute.Raw([]byte{1}), 1), compute.ErrArgument, "Triple takes 16")
+		}
+	}},
+	{"Program/KernelLabel", func(f *fixture) {
+		k := must(f.kernel("basic", "set").Program().Kernel("set", compute.KernelOptions{Label: "clear"}))
+		f.equal([]string{"set", "clear"}, []string{k.Name(), k.Label()})
+		f.fails(f.q.Launch(k, one), compute.ErrArgument, `launch "clear"`)
+	}},
 	{"Program/TypesOnlyTheDriverKnows", func(f *fixture) {
 		k := must(f.c.BuildKernel(compute.Source{Text: `
 			#if defined(__clang__) || defined(__NV_CL_C_VERSION)
