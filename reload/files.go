@@ -51,7 +51,8 @@ func newWatchedFS(dir string) (*watchedFS, error) {
 	if err != nil {
 		return nil, fail(compute.ErrLimit, err, "raise the system's limit on file watchers")
 	}
-	return &watchedFS{root: root, watcher: watcher, wanted: map[string]bool{}}, nil
+	_ = watcher.Add(filepath.Dir(root)) // Only needed to see the root come back.
+	return &watchedFS{root: root, watcher: watcher, wanted: map[string]bool{root: true}}, nil
 }
 
 // Open starts to watch before it reads, so that no change falls in between.

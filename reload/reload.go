@@ -11,6 +11,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -84,13 +85,15 @@ func Watch[T io.Closer](
 	}
 	w.src.FS = w.files
 	if w.current, _, err = w.build(); err != nil {
-		return nil, errors.Join(err, w.files.Close())
+		_ = w.files.Close() // The build's error is the one to act on.
+		return nil, err
 	}
 	if w.files.unused() {
-		return nil, errors.Join(&compute.Error{
+		_, _ = w.current.Close(), w.files.Close() // As above.
+		return nil, &compute.Error{
 			Op: "watch", Label: dir, Kind: compute.ErrArgument,
 			Detail: "the source reads no file, so it can never change; name Files, or use SourceIn of generated bindings",
-		}, w.current.Close(), w.files.Close())
+		}
 	}
 	go w.run()
 	return w, nil
@@ -198,6 +201,12 @@ func (w *Watcher[T]) build() (value T, changed bool, err error) {
 	}
 	if value, err = w.bind(p); err != nil {
 		return value, false, err
+	}
+	if v := reflect.ValueOf(value); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+		return value, false, &compute.Error{
+			Op: "reload", Label: p.Label(), Kind: compute.ErrArgument,
+			Detail: "bind returned nil and no error; return the value to keep, or why there is none",
+		}
 	}
 	w.last.source, w.last.shapes = p.Source(), shapes
 	return value, true, nil

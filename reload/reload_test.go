@@ -3,6 +3,7 @@ package reload_test
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -168,4 +169,23 @@ func TestBadCalls(t *testing.T) {
 	assert.ErrorIs(t, err, compute.ErrArgument)
 	_, err = reload.Watch(p.c, p.dir, compute.Source{Files: []string{"other.cl"}}, answer)
 	assert.ErrorIs(t, err, compute.ErrBuild)
+}
+
+// Switching branches in git can remove the whole folder and make it again.
+func TestFolderComesBack(t *testing.T) {
+	p := newProject(t, computetest.Options{}).watch(answer)
+	require.NoError(t, os.RemoveAll(p.dir))
+	p.until(func(err error, _ int32) bool { return err != nil })
+	for _, value := range []int32{2, 3} {
+		p.save("main.cl", mainFile)
+		p.save("lib/value.h", header(strconv.Itoa(int(value))))
+		p.until(func(err error, result int32) bool { return err == nil && result == value })
+	}
+}
+
+func TestBindReturnsNothing(t *testing.T) {
+	p := newProject(t, computetest.Options{})
+	_, err := reload.Watch(p.c, p.dir, source, func(compute.Program) (k compute.Kernel, err error) { return k, err })
+	assert.ErrorIs(t, err, compute.ErrArgument)
+	assert.IsType(t, &compute.Error{}, err)
 }
