@@ -130,6 +130,10 @@ func (r *request) validate() error {
 	if err := r.checkPlace("Options.Result", r.options.Result, r.recipe.resultSize()); err != nil {
 		return err
 	}
+	if p := r.options.Result; p.set && p.buffer.Access() == compute.ReadOnly && isShared(p.buffer) {
+		return r.errorf(compute.ErrArgument, "%v is shared as read-only, so OpenGL would not see the value; wrap it as ReadWrite",
+			operand{name: "Options.Result", buffer: p.buffer})
+	}
 	return r.checkUserCode()
 }
 
