@@ -27,6 +27,8 @@ type clContext struct {
 	gates *gates
 	// gl is not nil if the context shares with OpenGL.
 	gl *glFunctions
+	// keeper is not nil if the driver mishandles aborted commands without events.
+	keeper *keeper
 	// hasUserEvents is set once there has been one.
 	hasUserEvents atomic.Bool
 	// aborted is set once a user event has failed. Aborting is held to fail one,
@@ -50,6 +52,9 @@ func (p *platform) newContext(devices []*device, extra ...uintptr) (*clContext, 
 	}
 	if p.isOclgrind() {
 		c.gates = newGates()
+	}
+	if p.isPoCL() {
+		c.keeper = &keeper{api: p.api}
 	}
 	defer cl.GuardSignals()()
 	call := cl.Begin()
@@ -112,6 +117,7 @@ func (c *clContext) discrete() bool {
 }
 
 func (c *clContext) Release() {
+	c.keeper.release()
 	if c.canary != 0 {
 		c.ReleaseMemory(c.canary)
 	}

@@ -102,6 +102,25 @@ func TestDriverGoesOnAfterAFailedEvent(t *testing.T) {
 	assert.Equal(t, int32(1), count.read(count.queue))
 }
 
+func TestDriverSurvivesAbortedCommandsWithoutEvents(t *testing.T) {
+	c := openDriver(t)
+	count := newCounter(t, build(t, c, increment))
+	for range 20 {
+		gate := newGate(t, c)
+		require.NoError(t, count.queue.Launch(count.kernel, compute.Range1D(1), count.value))
+		require.NoError(t, count.queue.Barrier(gate))
+		for range 50 {
+			require.NoError(t, count.value.Fill(count.queue, 0, 1, 7))
+			require.NoError(t, count.queue.Launch(count.kernel, compute.Range1D(1), count.value))
+		}
+		require.NoError(t, gate.Fail(nil))
+		require.ErrorIs(t, count.queue.Finish(context.Background()), compute.ErrAborted)
+	}
+	require.NoError(t, count.value.Fill(count.queue, 0, 1, 3))
+	count.add()
+	assert.Equal(t, int32(4), count.read(count.queue))
+}
+
 func TestDriverTakesConcurrentQueues(t *testing.T) {
 	c := openDriver(t)
 	k := build(t, c, increment)

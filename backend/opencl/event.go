@@ -13,10 +13,14 @@ func (c *clContext) NewUserEvent() (driver.Event, error) {
 	defer call.End()
 	c.hasUserEvents.Store(true)
 	id, err := call.Create(&c.api.CreateUserEvent, c.id)
-	if err == nil && c.gates != nil {
+	if err != nil {
+		return 0, c.explain(err)
+	}
+	c.keeper.count(1)
+	if c.gates != nil {
 		c.gates.add(driver.Event(id))
 	}
-	return driver.Event(id), c.explain(err)
+	return driver.Event(id), nil
 }
 
 func (c *clContext) SetUserEvent(e driver.Event, ok bool) error {
@@ -28,6 +32,7 @@ func (c *clContext) SetUserEvent(e driver.Event, ok bool) error {
 		c.aborted.Store(true)
 	}
 	err := run(&c.api.SetUserEventStatus, uintptr(e), uintptr(status))
+	c.keeper.count(-1)
 	if c.gates != nil {
 		c.gates.open(e)
 	}

@@ -54,6 +54,7 @@ func newPlatform(library ffi.Library, id uintptr) (*platform, error) {
 }
 
 func (p *platform) isOclgrind() bool { return p.info.Name == "Oclgrind" }
+func (p *platform) isPoCL() bool     { return p.info.Name == "Portable Computing Language" }
 
 // findDevices skips devices that are broken, and fails only if all are.
 func (p *platform) findDevices() error {

@@ -52,45 +52,56 @@ func (q *queue) enqueue(p *cl.Proc, o driver.Order, args ...uintptr) (event driv
 		event, err = cl.Enqueue(q.call, p, o.Wait, o.Event, args...)
 		return event, q.context.explain(err)
 	}
-	if err = q.begin(o); err == nil {
-		event, err = cl.Enqueue(q.call, p, o.Wait, o.Event, args...)
+	keep, err := q.begin(o)
+	if err == nil {
+		event, err = cl.Enqueue(q.call, p, o.Wait, o.Event || keep, args...)
 	}
-	return event, q.end(p, o, event, err)
+	return q.end(p, o, keep, event, err)
 }
 
 // enqueueMap is enqueue for the commands that return an address.
 func (q *queue) enqueueMap(
 	p *cl.Proc, o driver.Order, args ...uintptr,
 ) (address uintptr, event driver.Event, err error) {
-	if err = q.begin(o); err == nil {
-		address, event, err = cl.EnqueueMap(q.call, p, o.Wait, o.Event, args...)
+	keep, err := q.begin(o)
+	if err == nil {
+		address, event, err = cl.EnqueueMap(q.call, p, o.Wait, o.Event || keep, args...)
 	}
-	return address, event, q.end(p, o, event, err)
+	event, err = q.end(p, o, keep, event, err)
+	return address, event, err
 }
 
 // begin takes the locks that user events need, and end gives them back.
 // It refuses a command that would wait for a failed event, on which PoCL would
-// stop the queue for good.
-func (q *queue) begin(o driver.Order) error {
+// stop the queue for good. It reports whether the [keeper] needs an event.
+func (q *queue) begin(o driver.Order) (keep bool, err error) {
 	c := q.context
 	c.aborting.RLock()
 	if c.gates != nil {
 		c.gates.Lock()
 	}
-	if !c.aborted.Load() {
-		return nil
-	}
-	for _, e := range o.Wait {
-		if _, err := c.Poll(e); err != nil {
-			q.call.Reset()
-			return err
+	if c.aborted.Load() {
+		for _, e := range o.Wait {
+			if _, err := c.Poll(e); err != nil {
+				q.call.Reset()
+				return false, err
+			}
 		}
 	}
-	return nil
+	return c.keeper.active(), nil
 }
 
-func (q *queue) end(p *cl.Proc, o driver.Order, event driver.Event, err error) error {
+// end returns the event, if o asks for one.
+func (q *queue) end(p *cl.Proc, o driver.Order, keep bool, event driver.Event, err error) (driver.Event, error) {
 	c := q.context
+	if kept := event; keep && err == nil {
+		if o.Event {
+			cl.Retain(&q.api.RetainEvent, uintptr(event))
+		} else {
+			event = 0
+		}
+		c.keeper.keep(kept)
+	}
 	if c.gates != nil {
 		if err == nil {
 			c.gates.note(q, p, o.Wait, event)
@@ -98,7 +109,7 @@ func (q *queue) end(p *cl.Proc, o driver.Order, event driver.Event, err error) e
 		c.gates.Unlock()
 	}
 	c.aborting.RUnlock()
-	return c.explain(err)
+	return event, c.explain(err)
 }
 
 // inSteps queues n commands in a row, as if they were one with the order o.
@@ -122,10 +133,11 @@ func (q *queue) Launch(l *driver.Launch, o driver.Order) (event driver.Event, er
 		}
 		return 0, launchError(q.context.explain(err))
 	}
-	if err = q.begin(o); err == nil {
-		event, err = q.call.Launch(q.api, q.id, k.id, l, &o)
+	keep, err := q.begin(o)
+	if err == nil {
+		event, err = q.call.Launch(q.api, q.id, k.id, l, &driver.Order{Wait: o.Wait, Event: o.Event || keep})
 	}
-	if err = q.end(&q.api.EnqueueNDRangeKernel, o, event, err); err != nil {
+	if event, err = q.end(&q.api.EnqueueNDRangeKernel, o, keep, event, err); err != nil {
 		return 0, launchError(err)
 	}
 	return event, nil
