@@ -38,8 +38,8 @@ type Buffer struct {
 // Close frees the buffer, and deletes it in OpenGL if the link made it. It waits
 // for the work of earlier calls of Use, so the engine may then delete or
 // respecify a wrapped buffer. Inside Use, it takes effect at the end. On another
-// thread, OpenGL's part waits for the link's next call. Closing again does
-// nothing.
+// thread, OpenGL's part, and all of it for the back of a [Double], waits for the
+// link's next call. Closing again does nothing.
 func (b *Buffer) Close() error {
 	if b == nil {
 		return nil
@@ -66,7 +66,7 @@ func (s *Link) NewBuffer(size int, opts ...BufferOptions) (*Buffer, error) {
 	})
 }
 
-// WrapBuffer shares the engine's own OpenGL buffer, which must have storage. It
+// WrapBuffer shares the engine's own OpenGL buffer at its present size. It
 // is zero-copy on [Sharing] if the range starts at 0. The engine keeps the buffer,
 // and closes the result before it calls glBufferData or glDeleteBuffers on it.
 //
@@ -161,6 +161,9 @@ func (a *Array[T]) Close() error {
 	}
 	return a.close()
 }
+
+// String gives the buffer's OpenGL name and its label.
+func (a *Array[T]) String() string { return a.shared.String() }
 
 // View gives b an element type, as [compute.View] does. The two are one object:
 // Use takes either, and closing one closes both.

@@ -43,7 +43,7 @@ func (l *lease) carryIn(o *object) (err error) {
 
 // carryOut is the reverse of carryIn.
 func (l *lease) carryOut(o *object) (err error) {
-	if !o.carryOut || o.glCarrier.Size == 0 {
+	if o.glCarrier.Size == 0 {
 		return nil
 	}
 	l.current = o

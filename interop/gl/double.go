@@ -16,8 +16,8 @@ type Double[T Object] struct {
 	link    *Link
 	objects [2]T
 	front   int
-	// pending holds the back object from the end of Use until it is published.
-	pending *lease
+	// pending is the back object from the end of Use until it is published.
+	pending *object
 	running bool
 }
 
@@ -83,16 +83,16 @@ func (d *Double[T]) Use(q *compute.Queue, f func(back T) error) (err error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	l.revoke()
-	d.pending = l
+	if !s.closing { // If it is, the turn is over.
+		l.revoke()
+		l.parked, d.pending = true, l.objects[0]
+	}
 	return nil
 }
 
 // Publish makes the result of the last Use the front now, so that later OpenGL
 // commands wait for it. With no new result, it does nothing.
 func (d *Double[T]) Publish() error {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	at := site{op: "publish"}
 	if d == nil || d.link == nil {
 		return at.errorf(compute.ErrArgument, "the Double is nil or a zero value; check the error of NewDouble")
@@ -100,15 +100,16 @@ func (d *Double[T]) Publish() error {
 	if err := d.link.enter(at); err != nil {
 		return err
 	}
-	d.link.leave()
+	defer d.link.leave()
 	if d.running {
 		return at.errorf(compute.ErrArgument, "the Double's own Use is running; call this after it returns")
 	}
-	if d.pending == nil {
+	back := d.pending
+	if d.pending = nil; back == nil || back.lease == nil { // Closing it ends its turn.
 		return nil
 	}
-	err := d.link.end(d.pending)
-	if d.pending = nil; err == nil {
+	err := back.lease.release(true)
+	if d.link.sweep(); err == nil {
 		d.front = 1 - d.front
 	}
 	return err

@@ -25,6 +25,8 @@ type lease struct {
 	handshake handshake
 	// signalled is set if this turn began with the handshake.
 	signalled bool
+	// parked is set while a Double keeps the turn open between its calls.
+	parked bool
 	// done completes when the device has given the last turn's memory back.
 	done driver.Event
 
@@ -127,33 +129,53 @@ func (l *lease) release(onGL bool) (err error) {
 	}
 	defer l.finish()
 	l.replaceClosedQueue()
+	changed := l.chooseCopiesOut(onGL)
 	l.admit()
 	for _, o := range l.objects {
-		if err == nil && onGL {
+		if err == nil && o.returning {
 			err = l.link.wrap(useSite, l.carryOut(o))
 		}
 	}
 	l.revoke()
-	if err = join(err, l.giveBack(onGL)); err != nil || !onGL {
-		return err
-	}
+	err = join(err, l.giveBack(onGL))
 	for _, o := range l.objects {
-		if o.carryOut {
+		if err == nil && o.returning {
 			o.unpack()
 		}
 	}
-	return nil
+	return join(changed, err)
 }
 
-// replaceClosedQueue goes on with the default queue if the user has closed the
-// lease's, which waited for its commands.
+// chooseCopiesOut marks the objects whose contents go back. It leaves out those
+// that the engine has deleted or respecified during the turn: OpenGL refuses to
+// bind a deleted name, and the copy would land in whatever else is bound.
+func (l *lease) chooseCopiesOut(onGL bool) (changed error) {
+	for _, o := range l.objects {
+		if o.returning = onGL && o.carryOut && o.travel != ZeroCopy; !o.returning {
+			continue
+		}
+		err := o.verify()
+		if o.returning = err == nil; !o.closeLater {
+			changed = join(changed, site{useSite.op, o.label}.wrap(err))
+		}
+	}
+	return changed
+}
+
+// replaceClosedQueue goes on with a queue of the link's own if the user has closed
+// the lease's, which waited for its commands.
 func (l *lease) replaceClosedQueue() {
 	s := l.link
-	if _, err := s.bridge.LockQueue(bridge.Key{}, useSite.op, l.queue); err == nil {
-		s.bridge.UnlockQueue(bridge.Key{}, l.queue)
-	} else if errors.Is(err, compute.ErrClosed) {
+	if !errors.Is(s.checkQueue(l.queue), compute.ErrClosed) {
+		return
+	}
+	if s.spare == nil {
+		// Without one, the release fails on the closed queue.
+		s.spare, _ = s.context.NewQueue(compute.QueueOptions{Label: "OpenGL link"})
+	}
+	if s.spare != nil {
 		l.revoke()
-		l.start(s.context.Queue())
+		l.start(s.spare)
 	}
 }
 
@@ -162,7 +184,7 @@ func (l *lease) giveBack(onGL bool) (err error) {
 		err = l.link.path.release(l, onGL)
 	}
 	// Nothing else keeps the next copy in from overtaking kernels that only read.
-	if err == nil && slices.ContainsFunc(l.objects, func(o *object) bool { return o.travel == HostCopy && !o.carryOut }) {
+	if err == nil && slices.ContainsFunc(l.objects, func(o *object) bool { return o.travel == HostCopy && !o.returning }) {
 		err = l.drain()
 	}
 	return l.link.wrap(useSite, err)
@@ -172,7 +194,7 @@ func (l *lease) giveBack(onGL bool) (err error) {
 func (l *lease) finish() {
 	l.revoke()
 	for _, o := range l.objects {
-		o.lease = nil
+		o.lease, o.returning = nil, false
 		if o.closeLater {
 			l.link.settle()
 			o.user.value.Close()
@@ -181,6 +203,7 @@ func (l *lease) finish() {
 		o.user.memory.Drop(bridge.Key{})
 	}
 	clear(l.objects)
+	l.parked = false
 	l.queue, l.current, l.objects, l.shared, l.names = nil, nil, l.objects[:0], l.shared[:0], l.names[:0]
 }
 

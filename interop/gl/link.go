@@ -28,8 +28,9 @@ type Link struct {
 	// function runs.
 	mu       sync.Mutex
 	leases   []*lease
-	closing  bool // the compute context's side is gone
-	finished bool // and OpenGL's too
+	spare    *compute.Queue // ends turns whose queue was closed
+	closing  bool           // the compute context's side is gone
+	finished bool           // and OpenGL's too
 
 	// Package compute frees memory on any goroutine, so what OpenGL holds for it
 	// waits in freed for the next call on OpenGL's thread.
@@ -157,16 +158,28 @@ func (s *Link) enter(at site) error {
 	if s.closing {
 		err = at.errorf(compute.ErrClosed, "the link or its compute context is closed; close it last")
 	} else if err = at.wrap(s.gl.Current()); err == nil {
+		err = s.endAbandoned()
 		s.sweep()
-		return nil
 	}
-	s.leave()
+	if err != nil {
+		s.leave()
+	}
 	return err
 }
 
 func (s *Link) leave() {
 	s.mu.Unlock()
 	runtime.UnlockOSThread()
+}
+
+// endAbandoned ends the turn of each Double whose back object was closed.
+func (s *Link) endAbandoned() (err error) {
+	for _, l := range s.leases {
+		if l.parked && l.objects[0].closeLater {
+			err = join(err, l.release(true))
+		}
+	}
+	return err
 }
 
 // sweep deletes what OpenGL holds for freed objects.

@@ -2,6 +2,7 @@ package gl_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"sync"
 	"testing"
@@ -126,6 +127,37 @@ func TestCloseInsideUseWaitsForItsEnd(t *testing.T) {
 	require.NoError(t, s.Use(q, func() error { return errors.Join(b.Close(), q.Write(b, 0, []byte{7})) }, b))
 	assert.Equal(t, []byte{7}, g.Buffer(1))
 	assert.ErrorIs(t, s.Use(q, nothing, b), compute.ErrClosed)
+}
+
+func TestClosingTheBackOfADoubleEndsItsTurn(t *testing.T) {
+	g, s, q := inMemory(t)
+	g.SetBuffer(1, []byte{0})
+	front, back := must(s.NewBuffer(1)), must(s.WrapBuffer(1))
+	d := must(glshare.NewDouble(s, front, back))
+	require.NoError(t, d.Use(q, func(back *glshare.Buffer) error { return q.Write(back, 0, []byte{7}) }))
+	require.NoError(t, back.Close())
+	assert.Equal(t, []byte{7}, g.Buffer(1))
+
+	g.SetBuffer(1, []byte{8, 9})
+	resized := must(s.WrapBuffer(1))
+	require.NoError(t, s.Use(q, d.Publish, resized))
+	assert.Same(t, front, d.Front())
+	require.NoError(t, d.Close())
+	assert.Equal(t, []byte{8, 9}, g.Buffer(1))
+
+	d = must(glshare.NewDouble(s, resized, must(s.NewBuffer(1))))
+	require.NoError(t, d.Use(q, func(*glshare.Buffer) error { return d.Close() }))
+	require.NoError(t, s.Use(q, nothing))
+	assert.Equal(t, []uint32{1}, g.Buffers())
+}
+
+func TestObjectsPrintTheirNames(t *testing.T) {
+	g, s, _ := inMemory(t)
+	g.SetBuffer(1, []byte{0})
+	require.NoError(t, g.SetTexture(2, gltest.Part{}, gltest.Image{Size: [3]int{1, 1}}))
+	b := must(s.WrapBuffer(1, glshare.BufferOptions{Label: "sparks"}))
+	assert.Equal(t, `OpenGL buffer 1 ("sparks"), OpenGL buffer 1 ("sparks"), level 0 of texture 2`,
+		fmt.Sprintf("%v, %v, %v", b, must(glshare.View[byte](b)), must(s.WrapTexture(2))))
 }
 
 // The second of two frames shows which copies a mode makes.

@@ -50,6 +50,8 @@ type object struct {
 	// lease is not nil while the device has the object.
 	lease      *lease
 	closeLater bool
+	// returning is set while a release copies the contents back.
+	returning bool
 }
 
 // A side is a compute object, with its handle while a lease holds it.
@@ -204,6 +206,14 @@ func (s shared) Name() uint32 {
 	return s.object.bytes.Name
 }
 
+// String gives the object's kind, OpenGL name and label.
+func (s shared) String() string {
+	if s.object == nil {
+		return "no OpenGL object"
+	}
+	return s.object.String()
+}
+
 // Travel says how the contents pass between OpenGL and kernels.
 func (s shared) Travel() Travel {
 	if s.object == nil {
@@ -230,12 +240,14 @@ func (s shared) close() error {
 	runtime.LockOSThread()
 	link.mu.Lock()
 	defer link.leave()
-	if o.closeLater = o.lease != nil; o.closeLater {
-		return nil
+	onGL := !link.finished && link.gl.Current() == nil
+	var err error
+	if o.closeLater = o.lease != nil; !o.closeLater {
+		link.settle() // The engine may delete or respecify its object next.
+		err = o.user.value.Close()
 	}
-	link.settle() // The engine may delete or respecify its object next.
-	err := o.user.value.Close()
-	if !link.finished && link.gl.Current() == nil {
+	if onGL {
+		err = join(err, link.endAbandoned())
 		link.sweep()
 	}
 	return err

@@ -63,6 +63,9 @@ func testCloseOrders(r *rig) {
 		"context elsewhere": func(s *glshare.Link) error {
 			return elsewhere(s.Context().Close)
 		},
+		"default queue": func(s *glshare.Link) error {
+			return errors.Join(s.Context().Queue().Close(), s.Close())
+		},
 		"link inside Use": func(s *glshare.Link) error {
 			b, err := s.NewBuffer(4)
 			require.NoError(r, err)

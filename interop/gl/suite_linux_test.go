@@ -33,6 +33,7 @@ func TestRoutes(t *testing.T) {
 				{"Formats", testFormats}, {"Targets", testTargets}, {"ImageKernels", testImageKernels},
 				{"Resize", testResize}, {"State", testState}, {"PendingErrors", testPendingErrors},
 				{"WrongNames", testWrongNames}, {"Changes", testChanges}, {"WrongThread", testWrongThread},
+				{"ChangesDuringTurn", testChangesDuringTurn}, {"ReusedName", testReusedName}, {"Unsized", testUnsized},
 				{"NoLeaks", testNoLeaks}, {"CloseOrders", testCloseOrders},
 			} {
 				r.run(c.name, c.test)

@@ -41,10 +41,9 @@ func (s *Link) begin(q *compute.Queue, objects []Object) (*lease, error) {
 		return nil, err
 	}
 	defer s.leave()
-	if _, err := s.bridge.LockQueue(bridge.Key{}, useSite.op, q); err != nil {
+	if err := s.checkQueue(q); err != nil {
 		return nil, err
 	}
-	s.bridge.UnlockQueue(bridge.Key{}, q)
 	l := s.idleLease(q)
 	l.start(q)
 	for i, value := range objects {
@@ -62,6 +61,15 @@ func (s *Link) begin(q *compute.Queue, objects []Object) (*lease, error) {
 		return nil, s.wrap(useSite, err)
 	}
 	return l, nil
+}
+
+// checkQueue fails unless q is an open queue of the link's context.
+func (s *Link) checkQueue(q *compute.Queue) error {
+	_, err := s.bridge.LockQueue(bridge.Key{}, useSite.op, q)
+	if err == nil {
+		s.bridge.UnlockQueue(bridge.Key{}, q)
+	}
+	return err
 }
 
 // end gives a lease's objects back to OpenGL, or at least takes them from the

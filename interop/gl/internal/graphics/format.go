@@ -40,6 +40,7 @@ const RGBA8 = 0x8058
 
 const (
 	red, rg, rgba        = 0x1903, 0x8227, 0x1908
+	srgbAlpha            = 0x8C42
 	r8, rg8, srgb8Alpha8 = 0x8229, 0x822B, 0x8C43
 )
 
@@ -101,8 +102,8 @@ func FormatOf(internal uint32) (Format, error) {
 	return format, nil
 }
 
-// Sized gives the 8-bit format that GL_RED, GL_RG or GL_RGBA usually stands
-// for, and any other format unchanged.
+// Sized gives the 8-bit format that GL_RED, GL_RG, GL_RGBA or GL_SRGB_ALPHA
+// usually stands for, and any other format unchanged.
 func Sized(internal uint32) uint32 {
 	switch internal {
 	case red:
@@ -111,6 +112,8 @@ func Sized(internal uint32) uint32 {
 		return rg8
 	case rgba:
 		return RGBA8
+	case srgbAlpha:
+		return srgb8Alpha8
 	}
 	return internal
 }
@@ -133,6 +136,12 @@ func FormatName(internal uint32) string {
 		0x83F2: "COMPRESSED_RGBA_S3TC_DXT3", 0x83F3: "COMPRESSED_RGBA_S3TC_DXT5",
 		0x8DBB: "COMPRESSED_RED_RGTC1", 0x8DBD: "COMPRESSED_RG_RGTC2", 0x8E8C: "COMPRESSED_RGBA_BPTC_UNORM",
 		0x9274: "COMPRESSED_RGB8_ETC2", 0x9278: "COMPRESSED_RGBA8_ETC2_EAC",
+		0x803C: "ALPHA8", 0x8040: "LUMINANCE8", 0x8045: "LUMINANCE8_ALPHA8", 0x804B: "INTENSITY8",
+		0x2A10: "R3_G3_B2", 0x804F: "RGB4", 0x8050: "RGB5", 0x8052: "RGB10", 0x8053: "RGB12",
+		0x8055: "RGBA2", 0x805A: "RGBA12", 0x80E1: "BGRA", 0x93A1: "BGRA8", 0x8C40: "SRGB", 0x8C42: "SRGB_ALPHA",
+		0x8DBC: "COMPRESSED_SIGNED_RED_RGTC1", 0x8DBE: "COMPRESSED_SIGNED_RG_RGTC2",
+		0x8E8D: "COMPRESSED_SRGB_ALPHA_BPTC_UNORM", 0x8E8E: "COMPRESSED_RGB_BPTC_SIGNED_FLOAT",
+		0x8E8F: "COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT",
 	}[internal]
 	if !ok {
 		return fmt.Sprintf("%#04x", internal)

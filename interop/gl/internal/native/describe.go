@@ -41,10 +41,13 @@ func (c *Context) Verify(image graphics.Image) error {
 	if !c.exists(image.GLImage) {
 		return graphics.NoImage(image.GLImage)
 	}
+	defer c.bindImage(image.GLImage).restore()
+	if !c.isBound(image.GLImage) { // The name was deleted, and now has another target.
+		return graphics.WrongTarget(image.GLImage)
+	}
 	if !c.canDescribe(image.GLImage) {
 		return nil
 	}
-	defer c.bindImage(image.GLImage).restore()
 	if now := c.layout(image.GLImage); now != image.Layout {
 		return graphics.Changed(image, now)
 	}
