@@ -40,6 +40,9 @@ func randomProgram(seed uint64) job {
 	}
 }
 
+// PoCL 3.1 miscompiles a few programs into a crash, such as that of seed 92,
+// which gives the mock's result when clang builds it to run on plain threads.
+// Go on from the next seed.
 func TestRandomPrograms(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
