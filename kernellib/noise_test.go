@@ -70,6 +70,31 @@ func TestNoise(t *testing.T) {
 	}
 }
 
+// A hash that sums its inputs gives the same field again at these lattice points.
+func TestNoiseDoesNotRepeat(t *testing.T) {
+	d := build(t, noiseKernels)
+	for _, twin := range []struct {
+		cell mgl32.Vec4
+		seed uint32
+	}{
+		{mgl32.Vec4{-1039, 243, -1146}, 0},
+		{mgl32.Vec4{310, -205, -804}, 1},
+		{mgl32.Vec4{-579, -180, -143}, 2},
+	} {
+		unskew := (twin.cell.X() + twin.cell.Y() + twin.cell.Z()) / 6
+		points := scattered(500)
+		here := sample(t, d, "solid", points, 0)
+		for i := range points {
+			points[i] = points[i].Add(twin.cell).Sub(mgl32.Vec4{unskew, unskew, unskew})
+		}
+		var product float32
+		for i, there := range sample(t, d, "solid", points, twin.seed) {
+			product += here[i].W() * there.W() / float32(len(points))
+		}
+		assert.InDelta(t, 0, product, 0.03, "%+v", twin)
+	}
+}
+
 func testRange(t *testing.T, d device, field string) {
 	points := scattered(2000)
 	first, second := sample(t, d, field, points, 0), sample(t, d, field, points, 1)

@@ -4,10 +4,15 @@
 #ifndef KILN_NOISE_H
 #define KILN_NOISE_H
 
-// kiln_private_gradient returns the random unit vector of a lattice point.
+// kiln_private_gradient returns the random unit vector of a lattice point. The
+// axes enter the hash one by one, and the seed twice. Were they merely summed,
+// the field would repeat, and another seed would only shift it.
 static inline float3 kiln_private_gradient(uint3 cell, uint seed) {
-    uint bits = cell.x * 0x8DA6B343u + cell.y * 0xD8163841u + cell.z * 0xCB1AB31Fu + seed * 0x9E3779B9u;
-    bits = (bits ^ (bits >> 16)) * 0x85EBCA6Bu;
+    uint key = seed * 0x9E3779B9u;
+    uint bits = (cell.x + key) * 0x8DA6B343u;
+    bits = ((bits ^ (bits >> 15)) + cell.y) * 0xD8163841u;
+    bits = ((bits ^ (bits >> 15)) + cell.z) * 0xCB1AB31Fu;
+    bits = (bits ^ (bits >> 16) ^ key) * 0x85EBCA6Bu;
     bits = (bits ^ (bits >> 13)) * 0xC2B2AE35u;
     bits ^= bits >> 16;
     // The half keeps every lane, and so the length, away from zero.
