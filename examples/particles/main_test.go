@@ -188,6 +188,7 @@ func TestFailuresAreExplained(t *testing.T) {
 		want   string
 	}{
 		{"-n 100000000000", nil, 2, `too many for the galaxy on .*: the most that fits is \d{6}`},
+		{"-backend mock -watch .", nil, 1, "-watch . must hold a working copy of .*galaxy.cl"},
 		{"-backend opencl", withoutDriver(t), 1, "(?i)install"},
 		{"-backend mock -route sharing", nil, 1, "sharing"},
 		{"", []string{"KILN_DEVICE=no such device"}, 1, "no such device"},

@@ -52,7 +52,7 @@ func (o *options) flags(hasDisplay bool) *flag.FlagSet {
 	f.SetOutput(io.Discard)
 	countFlag(f, &o.particles, "n", 1, "the `number` of particles (default: to suit the device)")
 	countFlag(f, &o.frames, "frames", 0, fmt.Sprintf(
-		"stop after this `number` of frames, run without vsync (default: until closed; %d if headless)", headlessFrames))
+		"run this `number` of frames without vsync, and stop (default: until closed; %d if headless)", headlessFrames))
 	choiceFlag(f, &o.backend, "backend", "where kernels run, auto being mock if OpenCL has no device", "auto", "opencl", "mock")
 	choiceFlag(f, &o.render, "render", "whether OpenGL draws points or kernels fill a texture", "points", "splat")
 	choiceFlag(f, &o.scene, "scene", "the scene to start with", scenes...)
@@ -87,6 +87,9 @@ func parseOptions(args []string, hasDisplay bool) (options, error) {
 	if err := errors.Join(checkOutput("png", o.png), checkOutput("trace", o.trace)); err != nil {
 		return o, usageError{err}
 	}
+	if o.trace != "" && filepath.Clean(o.trace) == filepath.Clean(o.png) {
+		return o, usageError{fmt.Errorf("-trace: the picture is saved in %s too; name another file", o.trace)}
+	}
 	if o.watch != "" && !isFolder(o.watch) {
 		return o, usageError{fmt.Errorf("-watch: there is no folder %s", o.watch)}
 	}
@@ -111,9 +114,14 @@ func isFolder(path string) bool {
 
 func printHelp(w io.Writer) {
 	var text strings.Builder
-	f := new(options).flags(true)
-	f.SetOutput(&text)
-	f.PrintDefaults()
+	new(options).flags(true).VisitAll(func(f *flag.Flag) {
+		value, usage := flag.UnquoteUsage(f)
+		usage = strings.Replace(usage, ": "+value, "", 1) // Choices stand beside the flag's name.
+		if f.DefValue != "" && value != "" {
+			usage += " (default " + f.DefValue + ")"
+		}
+		fmt.Fprintf(&text, "  %s\n      %s\n", strings.TrimSpace("-"+f.Name+" "+value), usage)
+	})
 	_, _ = fmt.Fprintf(w, "Usage: particles [flags]\n\nFlags:\n%s\nControls:\n%s\n%s\n", &text, display.Keys,
 		"Set KILN_DEVICE to part of a device's name to choose it.")
 }
@@ -121,8 +129,12 @@ func printHelp(w io.Writer) {
 // countFlag defines a flag that takes a whole number.
 func countFlag(f *flag.FlagSet, count *int, name string, least int, usage string) {
 	f.Func(name, usage, func(text string) (err error) {
-		if *count, err = strconv.Atoi(strings.ReplaceAll(text, "_", "")); err != nil || *count < least {
-			return fmt.Errorf("want a whole number from %d up", least)
+		*count, err = strconv.Atoi(strings.ReplaceAll(text, "_", ""))
+		switch {
+		case errors.Is(err, strconv.ErrRange) && *count > 0:
+			return errors.New("the number is too large")
+		case err != nil || *count < least:
+			return fmt.Errorf("want a whole number from %d up, such as 1000 or 1_000", least)
 		}
 		return nil
 	})

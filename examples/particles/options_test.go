@@ -38,6 +38,8 @@ func TestBadFlagsExitWith2AndSayWhy(t *testing.T) {
 	for args, want := range map[string]string{
 		"-n 0":                    "-n: want a whole number from 1 up",
 		"-n many":                 "-n: want a whole number",
+		"-n 99999999999999999999": "-n: the number is too large",
+		"-png a -trace ./a":       "name another file",
 		"-frames -1":              "-frames: want a whole number from 0 up",
 		"-backend cuda":           "want auto|opencl|mock",
 		"-render lines":           "want points|splat",
@@ -68,4 +70,5 @@ func TestHelpListsFlagsAndKeys(t *testing.T) {
 	for _, want := range []string{"-render points|splat", "-route auto|sharing|external|copy", "pause", "reset", "scene", "camera"} {
 		assert.Contains(t, got.stdout, want)
 	}
+	assert.Equal(t, 1, strings.Count(got.stdout, "points|splat"))
 }

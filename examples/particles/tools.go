@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/kiln/kiln/compute"
@@ -26,7 +27,7 @@ func (d *demo) buildKernels(c compute.Context) (err error) {
 		},
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("-watch %s must hold a working copy of examples/particles/kernels: %w", d.options.watch, err)
 	}
 	d.owned.add(d.watcher.Close)
 	d.kernels = new(kernels.Kernels)

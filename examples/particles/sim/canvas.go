@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/kiln/kiln/algo"
@@ -31,8 +32,18 @@ func CanvasBytes(size image.Point) int64 {
 	return perPixel * int64(size.X) * int64(size.Y)
 }
 
+// mostPixels returns the size of the largest canvas that a device can hold.
+func mostPixels(device compute.DeviceInfo) int64 {
+	return min(device.MaxAllocation/(4*kernels.Tints), usable(device)/CanvasBytes(image.Pt(1, 1)))
+}
+
 // NewCanvas returns an empty canvas of the given size in pixels.
 func NewCanvas(c compute.Context, k *kernels.Kernels, size image.Point) (*Canvas, error) {
+	device := c.Device().Info()
+	if most := mostPixels(device); int64(size.X)*int64(size.Y) > most {
+		return nil, fmt.Errorf("a picture of %dx%d is too large to splat on %s: the most that fits is %d pixels",
+			size.X, size.Y, device.Name, most)
+	}
 	canvas := &Canvas{workspace: newWorkspace(c, k), size: compute.Int2{int32(size.X), int32(size.Y)}}
 	canvas.counts = newArray[uint32](&canvas.workspace, "counts", size.X*size.Y*kernels.Tints)
 	for len(canvas.glow) == 0 || size.Y > glowRows {

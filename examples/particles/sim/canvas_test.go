@@ -33,6 +33,13 @@ func TestSplatCountsEachVisibleParticleInItsPixel(t *testing.T) {
 	assert.Equal(t, map[image.Point]uint32{{5, 3}: 2, {0, 0}: 1}, got)
 }
 
+func TestTooLargeACanvasSaysWhatFits(t *testing.T) {
+	r := newRig(t)
+	_, err := NewCanvas(r.c, r.k, image.Pt(1<<20, 1<<20))
+	require.Error(t, err)
+	assert.Regexp(t, `1048576x1048576 is too large .* the most that fits is \d{6,} pixels`, err.Error())
+}
+
 func TestScenesFitTheirCameras(t *testing.T) {
 	for _, scene := range Scenes() {
 		t.Run(scene.Name, func(t *testing.T) {

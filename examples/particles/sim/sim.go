@@ -36,9 +36,12 @@ func Scenes() []Scene { return []Scene{Galaxy(), Fountain()} }
 
 // Most returns the most particles that fit on a device, beside reserved bytes.
 func (s Scene) Most(device compute.DeviceInfo, reserved int64) int {
-	free := device.GlobalMemory/10*9 - reserved // The driver and the desktop need some.
+	free := usable(device) - reserved
 	return int(max(0, min(free/s.bytes, device.MaxAllocation/s.widest, math.MaxInt32)))
 }
+
+// usable leaves some of a device's memory to the driver and the desktop.
+func usable(device compute.DeviceInfo) int64 { return device.GlobalMemory / 10 * 9 }
 
 // Palette returns the scene's colours, exposed so that it looks equally bright
 // with any number of particles, on a picture of any height, from any distance.
