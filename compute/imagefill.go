@@ -33,7 +33,7 @@ func (q *Queue) fillImage(cmd command, m *memory, region Region, c Color) (Event
 		return nil, err
 	}
 	defer m.drop()
-	bits, ok := c.bits(m.image.format)
+	bits, ok := c.rounded(m.image.format).bits(m.image.format)
 	switch {
 	case !ok:
 		return nil, cmd.at.errorf(ErrArgument, "the colour %v does not suit %v; give whole numbers that its channels hold",
@@ -47,6 +47,29 @@ func (q *Queue) fillImage(cmd command, m *memory, region Region, c Color) (Event
 		return q.fill(cmd, b, off, size[0]*len(pixel), pixel)
 	}
 	return q.run(cmd, func(o driver.Order) (driver.Event, error) { return q.native.FillImage(area, size, bits, o) })
+}
+
+// rounded moves the channels of a normalized format a quarter step past their
+// nearest values. PoCL's fill truncates where others round, and both then agree.
+func (c Color) rounded(f ImageFormat) Color {
+	var steps float32
+	switch f.Type { // The others are not normalized, or are packed.
+	case ChannelUNorm8:
+		steps = math.MaxUint8
+	case ChannelUNorm16:
+		steps = math.MaxUint16
+	case ChannelSNorm8:
+		steps = math.MaxInt8
+	case ChannelSNorm16:
+		steps = math.MaxInt16
+	default:
+		return c
+	}
+	for i, v := range c {
+		nearest := math.RoundToEven(float64(float32(v) * steps))
+		c[i] = max(-1, min(1, (nearest+math.Copysign(0.25, v))/float64(steps)))
+	}
+	return c
 }
 
 // bits returns the colour as a kernel would write it, and whether the format can

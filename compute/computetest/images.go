@@ -95,6 +95,16 @@ var imageCases = []testCase{
 		f.wait(must(f.q.ReadImageAsync(img, inner, compute.Pixels{Data: got, RowPitch: 12, SlicePitch: 36})))
 		f.equal(blank(len(src), all, reversed(block)), got)
 	})},
+	{"Image/FillRounds", func(f *fixture) {
+		img, err := f.c.NewImage(compute.ImageOptions{Width: 1, Height: 1})
+		if !f.info.Images {
+			f.fails(err, compute.ErrUnsupported)
+			return
+		}
+		f.ok(err)
+		f.ok(f.q.FillImage(img, img.Bounds(), compute.Color{0.5, 0.25, 2, -1}))
+		f.equal([]byte{128, 64, 255, 0}, f.pixels(img))
+	}},
 	{"Image/CopyAndFill", everyKind(func(f *fixture, fresh func() compute.Image, inner compute.Region, block compute.Rect) {
 		src, dst, filled := fresh(), fresh(), fresh()
 		data := ramp(src.Size())
