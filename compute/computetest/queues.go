@@ -68,6 +68,13 @@ var queueCases = []testCase{
 		f.ok(f.q.Launch(k, one, number, 1))
 		f.equal([]int32{1}, contents(f, number))
 	}},
+	{"Queue/CommandsBehindAFailedUserEvent", func(f *fixture) {
+		k, number, gate := f.kernel("basic", "append"), zeros[int32](f, 1), must(f.c.NewUserEvent())
+		f.ok(errors.Join(f.q.Barrier(gate), number.Fill(f.q, 0, 1, 7), f.q.Launch(k, one, number, 1), gate.Fail(nil)))
+		f.fails(f.q.Finish(context.Background()), compute.ErrAborted)
+		f.ok(errors.Join(number.Fill(f.q, 0, 1, 2), f.q.Launch(k, one, number, 3)))
+		f.equal([]int32{23}, contents(f, number))
+	}},
 	{"Queue/Cancel", func(f *fixture) {
 		a, gate, got := arrayOf[int32](f, 4), must(f.c.NewUserEvent()), []int32{0}
 		read := must(a.ReadAsync(f.q, 0, got, compute.CommandOptions{Wait: []compute.Event{gate}}))
