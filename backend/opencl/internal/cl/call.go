@@ -40,13 +40,35 @@ func NewCall() *Call {
 	}
 }
 
-var calls = sync.Pool{New: func() any { return NewCall() }}
+// idle holds the Calls that nobody has borrowed. A sync.Pool would drop them at
+// collections, and at random under the race detector, making frames allocate.
+var idle struct {
+	sync.Mutex
+	calls []*Call
+}
 
 // Begin borrows a Call until its End.
-func Begin() *Call { return calls.Get().(*Call) }
+func Begin() *Call {
+	idle.Lock()
+	defer idle.Unlock()
+	last := len(idle.calls) - 1
+	if last < 0 {
+		return NewCall()
+	}
+	c := idle.calls[last]
+	idle.calls = idle.calls[:last]
+	return c
+}
 
 // End gives back a Call from [Begin].
-func (c *Call) End() { calls.Put(c) }
+func (c *Call) End() {
+	const maxIdle = 64
+	idle.Lock()
+	defer idle.Unlock()
+	if len(idle.calls) < maxIdle {
+		idle.calls = append(idle.calls, c)
+	}
+}
 
 // Ref returns the address of *p, which it forces onto the heap.
 func Ref[T any](c *Call, p *T) uintptr {
