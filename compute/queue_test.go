@@ -3,6 +3,7 @@ package compute_test
 import (
 	"context"
 	"errors"
+	"reflect"
 	"testing"
 	"time"
 
@@ -40,5 +41,5 @@ func TestAbortedBarrierReachesFinish(t *testing.T) {
 func TestCloseReturnsAPlainError(t *testing.T) {
 	c := must(compute.Open(mock.New(), compute.Want{}))
 	require.NoError(t, c.Queue().Launch(must(c.BuildKernel(setValue, "")), one, nil, 1))
-	assert.IsType(t, &compute.Error{}, c.Close())
+	assert.Equal(t, reflect.TypeFor[*compute.Error](), reflect.TypeOf(c.Close()))
 }

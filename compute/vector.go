@@ -11,7 +11,7 @@ func NewHalf(f float32) Half { return Half(half.From(float64(f))) }
 // Float32 returns the exact value of h.
 func (h Half) Float32() float32 { return half.Float(uint16(h)) }
 
-// Char2 to Char16 are vectors of char. Char3 has a fourth lane of padding.
+// Vectors of char. The one with three lanes has a fourth of padding.
 type (
 	Char2  [2]int8
 	Char3  [4]int8
@@ -20,7 +20,7 @@ type (
 	Char16 [16]int8
 )
 
-// Uchar2 to Uchar16 are vectors of uchar. Uchar3 has a fourth lane of padding.
+// Vectors of uchar. The one with three lanes has a fourth of padding.
 type (
 	Uchar2  [2]uint8
 	Uchar3  [4]uint8
@@ -29,7 +29,7 @@ type (
 	Uchar16 [16]uint8
 )
 
-// Short2 to Short16 are vectors of short. Short3 has a fourth lane of padding.
+// Vectors of short. The one with three lanes has a fourth of padding.
 type (
 	Short2  [2]int16
 	Short3  [4]int16
@@ -38,7 +38,7 @@ type (
 	Short16 [16]int16
 )
 
-// Ushort2 to Ushort16 are vectors of ushort. Ushort3 has a fourth lane of padding.
+// Vectors of ushort. The one with three lanes has a fourth of padding.
 type (
 	Ushort2  [2]uint16
 	Ushort3  [4]uint16
@@ -47,7 +47,7 @@ type (
 	Ushort16 [16]uint16
 )
 
-// Int2 to Int16 are vectors of int. Int3 has a fourth lane of padding.
+// Vectors of int. The one with three lanes has a fourth of padding.
 type (
 	Int2  [2]int32
 	Int3  [4]int32
@@ -56,7 +56,7 @@ type (
 	Int16 [16]int32
 )
 
-// Uint2 to Uint16 are vectors of uint. Uint3 has a fourth lane of padding.
+// Vectors of uint. The one with three lanes has a fourth of padding.
 type (
 	Uint2  [2]uint32
 	Uint3  [4]uint32
@@ -65,7 +65,7 @@ type (
 	Uint16 [16]uint32
 )
 
-// Long2 to Long16 are vectors of long. Long3 has a fourth lane of padding.
+// Vectors of long. The one with three lanes has a fourth of padding.
 type (
 	Long2  [2]int64
 	Long3  [4]int64
@@ -74,7 +74,7 @@ type (
 	Long16 [16]int64
 )
 
-// Ulong2 to Ulong16 are vectors of ulong. Ulong3 has a fourth lane of padding.
+// Vectors of ulong. The one with three lanes has a fourth of padding.
 type (
 	Ulong2  [2]uint64
 	Ulong3  [4]uint64
@@ -83,7 +83,7 @@ type (
 	Ulong16 [16]uint64
 )
 
-// Half2 to Half16 are vectors of half. Half3 has a fourth lane of padding.
+// Vectors of half. The one with three lanes has a fourth of padding.
 type (
 	Half2  [2]Half
 	Half3  [4]Half
@@ -92,7 +92,7 @@ type (
 	Half16 [16]Half
 )
 
-// Float2 to Float16 are vectors of float. Float3 has a fourth lane of padding.
+// Vectors of float. The one with three lanes has a fourth of padding.
 type (
 	Float2  [2]float32
 	Float3  [4]float32
@@ -101,7 +101,7 @@ type (
 	Float16 [16]float32
 )
 
-// Double2 to Double16 are vectors of double. Double3 has a fourth lane of padding.
+// Vectors of double. The one with three lanes has a fourth of padding.
 type (
 	Double2  [2]float64
 	Double3  [4]float64

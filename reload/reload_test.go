@@ -3,6 +3,7 @@ package reload_test
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -187,5 +188,5 @@ func TestBindReturnsNothing(t *testing.T) {
 	p := newProject(t, computetest.Options{})
 	_, err := reload.Watch(p.c, p.dir, source, func(compute.Program) (k compute.Kernel, err error) { return k, err })
 	assert.ErrorIs(t, err, compute.ErrArgument)
-	assert.IsType(t, &compute.Error{}, err)
+	assert.Equal(t, reflect.TypeFor[*compute.Error](), reflect.TypeOf(err))
 }
