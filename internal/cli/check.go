@@ -43,7 +43,11 @@ func (a *app) check(flags *flag.FlagSet) func([]string) error {
 		}
 		var result error
 		for i := range files {
-			result = errors.Join(result, a.checkProgram(s, files[i:i+1], device))
+			err := a.checkProgram(s, files[i:i+1], device)
+			if errors.As(err, new(usageError)) {
+				return err
+			}
+			result = errors.Join(result, err)
 		}
 		return result
 	}

@@ -40,7 +40,7 @@ func workIn(t *testing.T, pairs ...string) {
 }
 
 func TestUsage(t *testing.T) {
-	workIn(t, "a.cl", "kernel void k(void) {}")
+	workIn(t, "a.cl", "kernel void k(void) {}", "a.txt", "kernel void k(void) {}")
 	t.Setenv("GOPACKAGE", "")
 	for line, want := range map[string]string{
 		"":                             "Usage:",
@@ -55,7 +55,9 @@ func TestUsage(t *testing.T) {
 		"gen a.cl":                     "-pkg is missing",
 		"gen -pkg func a.cl":           "not the name of a Go package",
 		"gen -pkg p -name x a.cl":      "not an exported Go name",
-		"gen -pkg p -o ./a.cl a.cl":    "would overwrite a source",
+		"gen -pkg p -o b.cl a.cl":      "would overwrite a source",
+		"gen -pkg p -o a.txt a.txt":    "would overwrite a source",
+		"gen -pkg p " + os.DevNull:     "a pipe or a device",
 		"gen -pkg p -options -I. a.cl": "give -I as a flag",
 	} {
 		got := kiln(nil, strings.Fields(line)...)
@@ -130,6 +132,12 @@ func TestGenNamesFilesFromTheirCommonFolder(t *testing.T) {
 	workIn(t, "gpu/sim/a.cl", `#include "../common.h"`, "gpu/common.h", "", "gpu/b.cl", `#include "gpu/common.h"`)
 	assert.Contains(t, kiln(nil, "gen", "-pkg", "p", "gpu/sim/a.cl").stdout, `Files: []string{"sim/a.cl"}`)
 	assert.Contains(t, kiln(nil, "gen", "-pkg", "p", "gpu/b.cl").stdout, `Files: []string{"gpu/b.cl"}`)
+
+	require.NoError(t, os.Symlink("gpu/sim", "link"))
+	link, err := filepath.Abs("link")
+	require.NoError(t, err)
+	t.Chdir(link)
+	assert.Contains(t, kiln(nil, "gen", "-pkg", "p", "a.cl").stdout, `Files: []string{"sim/a.cl"}`)
 }
 
 func TestGenKeepsTheOldFileAfterAnError(t *testing.T) {

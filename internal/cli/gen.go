@@ -2,13 +2,10 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kiln/kiln/internal/clc"
@@ -45,6 +42,9 @@ func (a *app) gen(flags *flag.FlagSet) func([]string) error {
 		case err != nil:
 			return usageError{err}
 		}
+		if err := checkPaths(files, *output); err != nil {
+			return err
+		}
 		read := &disk{}
 		bundled, err := s.bundle(read, files)
 		if err == nil && !*unchecked {
@@ -67,87 +67,18 @@ func (a *app) gen(flags *flag.FlagSet) func([]string) error {
 	}
 }
 
-// relocate fills in the sources of c, named from the deepest folder that holds
-// them all. The output then depends on no path outside that folder.
-func (s *sources) relocate(c *gen.Config, files, opened []string) error {
-	c.Defines, c.Options = s.defines, s.options
-	opened, err := absolute(opened)
-	if err != nil {
-		return err
+// checkPaths refuses sources that cannot be read twice, and the output that
+// "-o *.cl" gives.
+func checkPaths(files []string, output string) error {
+	if ending := filepath.Ext(output); ending == ".cl" || ending == ".h" {
+		return usagef("-o %s would overwrite a source; name a .go file", output)
 	}
-	// The working directory is an include directory only if it has to be.
-	for _, dirs := range [][]string{s.includeDirs, append(slices.Clone(s.includeDirs), ".")} {
-		paths, err := absolute(slices.Concat(files, dirs))
-		if err != nil {
-			return err
-		}
-		root := commonRoot(filepath.Dir(paths[0]), slices.Concat(paths, opened))
-		names, err := relative(root, paths)
-		if err != nil {
-			return err
-		}
-		c.FS, c.Files, c.IncludeDirs = os.DirFS(root), names[:len(files)], names[len(files):]
-		found := &recorder{FS: c.FS, root: root}
-		moved := sources{defines: s.defines, includeDirs: c.IncludeDirs, words: s.words}
-		if _, err := moved.bundle(found, c.Files); err == nil && sameSet(found.opened, opened) {
-			return nil
+	for _, name := range files {
+		if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+			return usagef("%s is a pipe or a device; save the source in a file", name)
 		}
 	}
-	return errors.New("an include can be found only by its absolute path; name it relative to the including file, or use -I")
-}
-
-// A recorder lists the files that are opened below root.
-type recorder struct {
-	fs.FS
-	root   string
-	opened []string
-}
-
-func (r *recorder) Open(name string) (fs.File, error) {
-	f, err := r.FS.Open(name)
-	if err == nil {
-		r.opened = append(r.opened, filepath.Join(r.root, name))
-	}
-	return f, err
-}
-
-func sameSet(a, b []string) bool {
-	return slices.Equal(slices.Compact(slices.Sorted(slices.Values(a))), slices.Compact(slices.Sorted(slices.Values(b))))
-}
-
-func absolute(paths []string) ([]string, error) {
-	return mapPaths(paths, filepath.Abs)
-}
-
-func relative(root string, paths []string) ([]string, error) {
-	return mapPaths(paths, func(path string) (string, error) {
-		name, err := filepath.Rel(root, path)
-		return filepath.ToSlash(name), err
-	})
-}
-
-func mapPaths(paths []string, f func(string) (string, error)) ([]string, error) {
-	out := make([]string, len(paths))
-	for i, path := range paths {
-		var err error
-		if out[i], err = f(path); err != nil {
-			return nil, err
-		}
-	}
-	return out, nil
-}
-
-// commonRoot returns the deepest folder at or above root that holds all paths.
-func commonRoot(root string, paths []string) string {
-	for _, path := range paths {
-		for root != filepath.Dir(root) {
-			if name, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(name) {
-				break
-			}
-			root = filepath.Dir(root)
-		}
-	}
-	return root
+	return nil
 }
 
 // write stores code at path, unless it is there already. It never replaces a source.
@@ -158,7 +89,7 @@ func (a *app) write(path string, code []byte, sources []string) error {
 	}
 	if target, err := os.Stat(path); err == nil && target.Mode().IsRegular() {
 		for _, name := range sources {
-			if source, err := os.Stat(name); err == nil && os.SameFile(source, target) {
+			if sameFile(name, path) {
 				return usagef("-o %s would overwrite a source", path)
 			}
 		}
