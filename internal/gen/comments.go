@@ -35,6 +35,9 @@ func (c *comments) after(offset int) int {
 // above returns the lines of the comments that end just above the line of at, or before at on it.
 func (c *comments) above(at source.Pos) []string {
 	last := c.after(at.Offset) - 1
+	if last >= 0 && !c.taken[last] && c.leads(last, at.Offset) {
+		return c.take(last)
+	}
 	first, end := last+1, at.Offset-(at.Position().Column-1)
 	for ; first > 0 && !c.taken[first-1]; first-- {
 		s := c.spans[first-1]
@@ -52,11 +55,19 @@ func (c *comments) above(at source.Pos) []string {
 	return lines
 }
 
+// leads reports whether comment i introduces the declaration at offset within a
+// line, as in "int a, /* the second */ int b".
+func (c *comments) leads(i, offset int) bool {
+	s := c.spans[i]
+	before := strings.TrimRight(c.text[:s.Start], " \t")
+	return before != "" && strings.Contains("({,;", before[len(before)-1:]) && !strings.ContainsAny(c.text[s.End:offset], "\n,;)}")
+}
+
 // beside returns the lines of the comment that follows at on its line, and
 // before the offset of the next declaration, if that is not zero.
 func (c *comments) beside(at source.Pos, next int) []string {
 	i := c.after(at.Offset)
-	if i == len(c.spans) || c.taken[i] || next > 0 && c.spans[i].Start > next ||
+	if i == len(c.spans) || c.taken[i] || next > 0 && (c.spans[i].Start > next || c.leads(i, next)) ||
 		c.spans[i].Start > at.Offset-at.Position().Column+len(at.LineText()) {
 		return nil
 	}
@@ -66,7 +77,7 @@ func (c *comments) beside(at source.Pos, next int) []string {
 // take returns a comment's lines without their comment marks.
 func (c *comments) take(i int) []string {
 	c.taken[i] = true
-	text := c.text[c.spans[i].Start:c.spans[i].End]
+	text := strings.ReplaceAll(c.text[c.spans[i].Start:c.spans[i].End], "\u00a0", " ")
 	if strings.HasPrefix(text, "//") {
 		return strings.Split(strings.TrimPrefix(strings.TrimLeft(text, "/!<"), " "), "\n")
 	}

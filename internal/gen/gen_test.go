@@ -90,10 +90,12 @@ func TestConstants(t *testing.T) {
 }
 
 func TestTwoProgramsInOnePackage(t *testing.T) {
-	physics := config("a.cl", "kernel void step(void) {}")
+	const text = "#include \"kiln/quaternion.h\"\nkernel void step(kiln_quat turn) {}"
+	physics := config("a.cl", text)
 	physics.Name = "Physics"
-	names := checked(t, generate(t, config("b.cl", "kernel void step(void) {}")), generate(t, physics)).Scope().Names()
+	names := checked(t, generate(t, config("b.cl", text)), generate(t, physics)).Scope().Names()
 	assert.Subset(t, names, []string{"Kernels", "Build", "Physics", "BuildPhysics", "BindPhysics", "PhysicsSource", "PhysicsSourceIn"})
+	assert.Subset(t, names, []string{"KilnQuat", "PhysicsKilnQuat"})
 }
 
 // FuzzGenerate checks that any source gives valid Go, and the same each time.
@@ -118,4 +120,16 @@ func FuzzGenerate(f *testing.F) {
 func TestCommentsAsPeopleTypeThem(t *testing.T) {
 	code := generate(t, config("a.cl", "/**\r\n * my_step\u00a0moves \U0001F469\u200d\U0001F4BB.\r\n */\r\nkernel void my_step(void) {}"))
 	assert.Contains(t, string(code), "\n\n// MyStep moves \U0001F469\u200d\U0001F4BB.\nfunc (k *Kernels) MyStep(")
+	assert.Contains(t, string(generate(t, config("a.cl", "//\u00a0go\u00a0on\nkernel void go(void) {}"))), "\n// Go on\n")
+}
+
+func TestCommentsWithinALine(t *testing.T) {
+	code := string(generate(t, config("a.cl", `
+		typedef struct { int a; } One; // the only one
+		typedef union { float f; uint u; /* its bits */ } Word;
+		kernel void k(/* first */ int a, /* second */ int b, int c /* third */, int d) {}
+	`)))
+	assert.Contains(t, code, "// the only one\ntype One struct {\n\tA int32\n}")
+	assert.Contains(t, code, "// its bits\nfunc (b *Word) U()")
+	assert.Contains(t, code, "//   - a: first\n//   - b: second\n//   - c: third\nfunc ")
 }

@@ -36,6 +36,9 @@ type %[1]s struct {
 
 // %[2]s builds [%[4]s] and binds its kernels.
 func %[2]s(c compute.Context) (*%[1]s, error) {
+	if c == nil {
+		return nil, &compute.Error{Op: "build", Kind: compute.ErrArgument, Detail: "the context is nil; check the error of the call that made it"}
+	}
 	p, err := c.Build(%[4]s())
 	if err != nil {
 		return nil, err
@@ -47,6 +50,9 @@ func %[2]s(c compute.Context) (*%[1]s, error) {
 // %[3]s takes the kernels from p, which was built from these sources or from an
 // edit of them. They stay usable after p is closed.
 func %[3]s(p compute.Program) (*%[1]s, error) {
+	if p == nil {
+		return nil, &compute.Error{Op: "bind", Kind: compute.ErrArgument, Detail: "the program is nil; check the error of the call that made it"}
+	}
 	k := new(%[1]s)
 	for i, want := range [...]struct {
 		name     string
@@ -66,15 +72,37 @@ func %[3]s(p compute.Program) (*%[1]s, error) {
 // Close frees the kernels once queued launches are done with them.
 func (k *%[1]s) Close() error {
 	var err error
-	for _, kernel := range k.kernels {
-		if kernel != nil {
+	for i := range %[5]d {
+		if kernel := k.at(i); kernel != nil {
 			err = errors.Join(err, kernel.Close())
 		}
 	}
 	return err
 }
 
+func (k *%[1]s) at(i int) compute.Kernel {
+	if k == nil {
+		return nil
+	}
+	return k.kernels[i]
+}
+
 `
+
+// absent starts the methods of an optional kernel.
+const absent = `if k != nil && k.at(%d) == nil {
+return %s&compute.Error{
+Op: "launch", Label: %q, Kind: compute.ErrArgument,
+Detail: "the source leaves this kernel out on this device; check that %s() is not nil first",
+}
+}
+`
+
+// optional reports whether some devices may lack the kernel.
+func (a api) optional(name string) bool {
+	plain, always := a.everywhere[name]
+	return !always || plain.Doubtful
+}
 
 func (g *generator) writeKernels(a api) {
 	kernels := g.described.Program.Kernels
@@ -82,9 +110,8 @@ func (g *generator) writeKernels(a api) {
 	methods := newScope("Close")
 	names := make([]string, len(kernels))
 	for i, k := range kernels {
-		plain, always := a.everywhere[k.Name]
 		optional := ""
-		if !always || plain.Doubtful {
+		if a.optional(k.Name) {
 			optional = ", optional: true"
 		}
 		fmt.Fprintf(&table, "{name: %q%s},\n", k.Name, optional)
@@ -98,14 +125,18 @@ func (g *generator) writeKernels(a api) {
 			doc = []string{fmt.Sprintf("%s launches the kernel %s, and does not wait.", name, k.Name)}
 		}
 		params, args, notes := g.parameters(k, name)
+		var launchGuard, submitGuard string
+		if a.optional(k.Name) {
+			launchGuard, submitGuard = fmt.Sprintf(absent, i, "", k.Name, handle), fmt.Sprintf(absent, i, "nil, ", k.Name, handle)
+		}
 		g.doc(paragraphs(doc, notes), k.Name, name)
-		g.printf("func (k *%s) %s(q *compute.Queue, r compute.Range%s) error {\nreturn q.Launch(k.kernels[%d], r%s)\n}\n\n",
-			a.kernels, name, params, i, args)
+		g.printf("func (k *%s) %s(q *compute.Queue, r compute.Range%s) error {\n%sreturn q.Launch(k.at(%d), r%s)\n}\n\n",
+			a.kernels, name, params, launchGuard, i, args)
 		g.printf("// %s is [%s.%s] with a wait list, a label and an event.\n", submit, a.kernels, name)
 		g.printf("func (k *%s) %s(q *compute.Queue, r compute.Range, o compute.LaunchOptions%s) (compute.Event, error) {\n"+
-			"return q.Submit(k.kernels[%d], r, o%s)\n}\n\n", a.kernels, submit, params, i, args)
+			"%sreturn q.Submit(k.at(%d), r, o%s)\n}\n\n", a.kernels, submit, params, submitGuard, i, args)
 		g.printf("// %s returns the kernel %s, for queries and untyped launches.\n", handle, k.Name)
-		g.printf("func (k *%s) %s() compute.Kernel { return k.kernels[%d] }\n\n", a.kernels, handle, i)
+		g.printf("func (k *%s) %s() compute.Kernel { return k.at(%d) }\n\n", a.kernels, handle, i)
 	}
 }
 
@@ -115,7 +146,7 @@ func (g *generator) parameters(k *tree.Func, method string) (params, args string
 		return ", args ...any", ", args...", []string{"Its parameters depend on the driver, so they are checked at the launch."}
 	}
 	var declared, passed strings.Builder
-	names := newScope("k", "q", "r", "o")
+	names := newScope("k", "q", "r", "o", "compute", "nil") // which the method's body uses
 	for i, v := range k.Params {
 		name := names.claim(unexported(v.Name))
 		fmt.Fprintf(&declared, ", %s %s", name, g.parameterType(v.Type, method+exported(v.Name)))

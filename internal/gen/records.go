@@ -59,18 +59,21 @@ func (g *generator) writeRecord(n *namedType, doc []string) {
 	for i, f := range fields {
 		g.pad(f.Offset - end)
 		name := names.claim(exported(cmp.Or(f.Name, "union")))
-		var beside []string
-		if i+1 < len(fields) {
-			beside = g.comments.beside(f.Pos, fields[i+1].Pos.Offset)
-		} else {
-			beside = g.comments.beside(f.Pos, 0)
-		}
+		beside := g.comments.beside(f.Pos, nextOffset(fields, i))
 		g.doc(g.comments.above(f.Pos), f.Name, name)
 		g.printf("%s %s%s\n", name, g.goType(f.Type, n.goName+name), remark(beside))
 		end = f.Offset + f.Type.Size
 	}
 	g.pad(n.t.Size - end)
 	g.printf("}\n\n")
+}
+
+// nextOffset returns where the field after the i-th is in the text, or zero.
+func nextOffset(fields []types.Field, i int) int {
+	if i+1 == len(fields) {
+		return 0
+	}
+	return fields[i+1].Pos.Offset
 }
 
 func (g *generator) pad(bytes int) {
@@ -83,13 +86,13 @@ func (g *generator) pad(bytes int) {
 func (g *generator) writeOpaque(n *namedType, doc []string) {
 	g.doc(paragraphs(doc, []string{"Go cannot lay out its members, so methods read and write them."}), n.cName, n.goName)
 	g.printf("type %s [%d]byte\n\n", n.goName, n.t.Size)
-	names := scope{}
-	for _, f := range members(n.t, true) {
+	names, fields := scope{}, members(n.t, true)
+	for i, f := range fields {
 		g.pointers = true
 		getter := names.claim(exported(f.Name))
 		setter := names.claim("Set" + getter)
 		t := g.goType(f.Type, n.goName+getter)
-		own := paragraphs(g.comments.above(f.Pos), g.comments.beside(f.Pos, 0))
+		own := paragraphs(g.comments.above(f.Pos), g.comments.beside(f.Pos, nextOffset(fields, i)))
 		g.doc(paragraphs([]string{getter + " returns the member " + f.Name + "."}, own), "", "")
 		g.printf("func (b *%s) %s() (v %s) {\ncopy((*[%d]byte)(unsafe.Pointer(&v))[:], b[%d:])\nreturn v\n}\n\n",
 			n.goName, getter, t, f.Type.Size, f.Offset)

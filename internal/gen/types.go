@@ -121,6 +121,8 @@ func (g *generator) namedGoType(t *types.Type, fallback string) string {
 		return scalarType(t)
 	case n.library && len(t.Fields) == 1 && t.Fields[0].Type.Kind == types.Array:
 		return g.goType(t.Fields[0].Type, fallback) // a matrix, which other packages' arrays can then be assigned to
+	case n.goName == "" && n.library: // another program in the package may use it too
+		n.goName = g.global.claim(g.Name + exported(cmp.Or(n.cName, fallback)))
 	case n.goName == "":
 		n.goName = g.typeName(cmp.Or(n.cName, fallback))
 	}
@@ -138,6 +140,9 @@ func (g *generator) writePending() {
 		var doc []string
 		for _, d := range n.decls {
 			doc = paragraphs(doc, g.comments.above(d.Start))
+			if d.Typedef {
+				doc = paragraphs(doc, g.comments.beside(d.Pos, 0))
+			}
 		}
 		if len(doc) == 0 {
 			doc = []string{n.goName + " is " + describe(n.t) + "."}

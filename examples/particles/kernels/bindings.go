@@ -120,6 +120,9 @@ type Kernels struct {
 
 // Build builds [Source] and binds its kernels.
 func Build(c compute.Context) (*Kernels, error) {
+	if c == nil {
+		return nil, &compute.Error{Op: "build", Kind: compute.ErrArgument, Detail: "the context is nil; check the error of the call that made it"}
+	}
 	p, err := c.Build(Source())
 	if err != nil {
 		return nil, err
@@ -131,6 +134,9 @@ func Build(c compute.Context) (*Kernels, error) {
 // Bind takes the kernels from p, which was built from these sources or from an
 // edit of them. They stay usable after p is closed.
 func Bind(p compute.Program) (*Kernels, error) {
+	if p == nil {
+		return nil, &compute.Error{Op: "bind", Kind: compute.ErrArgument, Detail: "the program is nil; check the error of the call that made it"}
+	}
 	k := new(Kernels)
 	for i, want := range [...]struct {
 		name     string
@@ -162,174 +168,181 @@ func Bind(p compute.Program) (*Kernels, error) {
 // Close frees the kernels once queued launches are done with them.
 func (k *Kernels) Close() error {
 	var err error
-	for _, kernel := range k.kernels {
-		if kernel != nil {
+	for i := range 12 {
+		if kernel := k.at(i); kernel != nil {
 			err = errors.Join(err, kernel.Close())
 		}
 	}
 	return err
 }
 
+func (k *Kernels) at(i int) compute.Kernel {
+	if k == nil {
+		return nil
+	}
+	return k.kernels[i]
+}
+
 // GalaxyPlace puts the particles first, first + stride, ... where they are at
 // the given time if nothing has disturbed them. A velocity's w is the square
 // of the orbit's rate.
 func (k *Kernels) GalaxyPlace(q *compute.Queue, r compute.Range, positions *compute.Array[compute.Float4], velocities *compute.Array[compute.Float4], n uint32, first uint32, stride uint32, time float32) error {
-	return q.Launch(k.kernels[0], r, positions, velocities, n, first, stride, time)
+	return q.Launch(k.at(0), r, positions, velocities, n, first, stride, time)
 }
 
 // SubmitGalaxyPlace is [Kernels.GalaxyPlace] with a wait list, a label and an event.
 func (k *Kernels) SubmitGalaxyPlace(q *compute.Queue, r compute.Range, o compute.LaunchOptions, positions *compute.Array[compute.Float4], velocities *compute.Array[compute.Float4], n uint32, first uint32, stride uint32, time float32) (compute.Event, error) {
-	return q.Submit(k.kernels[0], r, o, positions, velocities, n, first, stride, time)
+	return q.Submit(k.at(0), r, o, positions, velocities, n, first, stride, time)
 }
 
 // GalaxyPlaceKernel returns the kernel galaxy_place, for queries and untyped launches.
-func (k *Kernels) GalaxyPlaceKernel() compute.Kernel { return k.kernels[0] }
+func (k *Kernels) GalaxyPlaceKernel() compute.Kernel { return k.at(0) }
 
 // GalaxyStep advances n particles by dt seconds.
 func (k *Kernels) GalaxyStep(q *compute.Queue, r compute.Range, positions *compute.Array[compute.Float4], velocities *compute.Array[compute.Float4], n uint32, attractor Attractor, dt float32) error {
-	return q.Launch(k.kernels[1], r, positions, velocities, n, attractor, dt)
+	return q.Launch(k.at(1), r, positions, velocities, n, attractor, dt)
 }
 
 // SubmitGalaxyStep is [Kernels.GalaxyStep] with a wait list, a label and an event.
 func (k *Kernels) SubmitGalaxyStep(q *compute.Queue, r compute.Range, o compute.LaunchOptions, positions *compute.Array[compute.Float4], velocities *compute.Array[compute.Float4], n uint32, attractor Attractor, dt float32) (compute.Event, error) {
-	return q.Submit(k.kernels[1], r, o, positions, velocities, n, attractor, dt)
+	return q.Submit(k.at(1), r, o, positions, velocities, n, attractor, dt)
 }
 
 // GalaxyStepKernel returns the kernel galaxy_step, for queries and untyped launches.
-func (k *Kernels) GalaxyStepKernel() compute.Kernel { return k.kernels[1] }
+func (k *Kernels) GalaxyStepKernel() compute.Kernel { return k.at(1) }
 
 // GalaxySplat is galaxy_step that also counts each particle on a canvas, while
 // it is still in registers.
 func (k *Kernels) GalaxySplat(q *compute.Queue, r compute.Range, positions *compute.Array[compute.Float4], velocities *compute.Array[compute.Float4], n uint32, attractor Attractor, dt float32, counts *compute.Array[uint32], lens Lens) error {
-	return q.Launch(k.kernels[2], r, positions, velocities, n, attractor, dt, counts, lens)
+	return q.Launch(k.at(2), r, positions, velocities, n, attractor, dt, counts, lens)
 }
 
 // SubmitGalaxySplat is [Kernels.GalaxySplat] with a wait list, a label and an event.
 func (k *Kernels) SubmitGalaxySplat(q *compute.Queue, r compute.Range, o compute.LaunchOptions, positions *compute.Array[compute.Float4], velocities *compute.Array[compute.Float4], n uint32, attractor Attractor, dt float32, counts *compute.Array[uint32], lens Lens) (compute.Event, error) {
-	return q.Submit(k.kernels[2], r, o, positions, velocities, n, attractor, dt, counts, lens)
+	return q.Submit(k.at(2), r, o, positions, velocities, n, attractor, dt, counts, lens)
 }
 
 // GalaxySplatKernel returns the kernel galaxy_splat, for queries and untyped launches.
-func (k *Kernels) GalaxySplatKernel() compute.Kernel { return k.kernels[2] }
+func (k *Kernels) GalaxySplatKernel() compute.Kernel { return k.at(2) }
 
 // FountainEmit adds drops after the live ones, as many of births as there is
 // room for. At the given time they are from youngest to youngest + span seconds
 // old, and have fallen that long. Each batch must have a number of its own.
 func (k *Kernels) FountainEmit(q *compute.Queue, r compute.Range, drops *compute.Array[Drop], count *compute.Array[uint32], capacity uint32, births uint32, batch uint32, time float32, youngest float32, span float32) error {
-	return q.Launch(k.kernels[3], r, drops, count, capacity, births, batch, time, youngest, span)
+	return q.Launch(k.at(3), r, drops, count, capacity, births, batch, time, youngest, span)
 }
 
 // SubmitFountainEmit is [Kernels.FountainEmit] with a wait list, a label and an event.
 func (k *Kernels) SubmitFountainEmit(q *compute.Queue, r compute.Range, o compute.LaunchOptions, drops *compute.Array[Drop], count *compute.Array[uint32], capacity uint32, births uint32, batch uint32, time float32, youngest float32, span float32) (compute.Event, error) {
-	return q.Submit(k.kernels[3], r, o, drops, count, capacity, births, batch, time, youngest, span)
+	return q.Submit(k.at(3), r, o, drops, count, capacity, births, batch, time, youngest, span)
 }
 
 // FountainEmitKernel returns the kernel fountain_emit, for queries and untyped launches.
-func (k *Kernels) FountainEmitKernel() compute.Kernel { return k.kernels[3] }
+func (k *Kernels) FountainEmitKernel() compute.Kernel { return k.at(3) }
 
 // FountainAdmit counts the drops that fountain_emit added. One work-item runs it.
 func (k *Kernels) FountainAdmit(q *compute.Queue, r compute.Range, count *compute.Array[uint32], capacity uint32, births uint32) error {
-	return q.Launch(k.kernels[4], r, count, capacity, births)
+	return q.Launch(k.at(4), r, count, capacity, births)
 }
 
 // SubmitFountainAdmit is [Kernels.FountainAdmit] with a wait list, a label and an event.
 func (k *Kernels) SubmitFountainAdmit(q *compute.Queue, r compute.Range, o compute.LaunchOptions, count *compute.Array[uint32], capacity uint32, births uint32) (compute.Event, error) {
-	return q.Submit(k.kernels[4], r, o, count, capacity, births)
+	return q.Submit(k.at(4), r, o, count, capacity, births)
 }
 
 // FountainAdmitKernel returns the kernel fountain_admit, for queries and untyped launches.
-func (k *Kernels) FountainAdmitKernel() compute.Kernel { return k.kernels[4] }
+func (k *Kernels) FountainAdmitKernel() compute.Kernel { return k.at(4) }
 
 // FountainStep advances the live drops by dt seconds, and flags those that are still alive.
 func (k *Kernels) FountainStep(q *compute.Queue, r compute.Range, drops *compute.Array[Drop], alive *compute.Array[uint8], count *compute.Array[uint32], attractor Attractor, dt float32) error {
-	return q.Launch(k.kernels[5], r, drops, alive, count, attractor, dt)
+	return q.Launch(k.at(5), r, drops, alive, count, attractor, dt)
 }
 
 // SubmitFountainStep is [Kernels.FountainStep] with a wait list, a label and an event.
 func (k *Kernels) SubmitFountainStep(q *compute.Queue, r compute.Range, o compute.LaunchOptions, drops *compute.Array[Drop], alive *compute.Array[uint8], count *compute.Array[uint32], attractor Attractor, dt float32) (compute.Event, error) {
-	return q.Submit(k.kernels[5], r, o, drops, alive, count, attractor, dt)
+	return q.Submit(k.at(5), r, o, drops, alive, count, attractor, dt)
 }
 
 // FountainStepKernel returns the kernel fountain_step, for queries and untyped launches.
-func (k *Kernels) FountainStepKernel() compute.Kernel { return k.kernels[5] }
+func (k *Kernels) FountainStepKernel() compute.Kernel { return k.at(5) }
 
 // FountainShow writes a vertex for each live drop, and its distance from the camera to sort by.
 func (k *Kernels) FountainShow(q *compute.Queue, r compute.Range, vertices *compute.Array[compute.Float4], depths *compute.Array[float32], drops *compute.Array[Drop], count *compute.Array[uint32], lens Lens) error {
-	return q.Launch(k.kernels[6], r, vertices, depths, drops, count, lens)
+	return q.Launch(k.at(6), r, vertices, depths, drops, count, lens)
 }
 
 // SubmitFountainShow is [Kernels.FountainShow] with a wait list, a label and an event.
 func (k *Kernels) SubmitFountainShow(q *compute.Queue, r compute.Range, o compute.LaunchOptions, vertices *compute.Array[compute.Float4], depths *compute.Array[float32], drops *compute.Array[Drop], count *compute.Array[uint32], lens Lens) (compute.Event, error) {
-	return q.Submit(k.kernels[6], r, o, vertices, depths, drops, count, lens)
+	return q.Submit(k.at(6), r, o, vertices, depths, drops, count, lens)
 }
 
 // FountainShowKernel returns the kernel fountain_show, for queries and untyped launches.
-func (k *Kernels) FountainShowKernel() compute.Kernel { return k.kernels[6] }
+func (k *Kernels) FountainShowKernel() compute.Kernel { return k.at(6) }
 
 // FountainSplat counts each live drop on a canvas.
 func (k *Kernels) FountainSplat(q *compute.Queue, r compute.Range, drops *compute.Array[Drop], count *compute.Array[uint32], counts *compute.Array[uint32], lens Lens) error {
-	return q.Launch(k.kernels[7], r, drops, count, counts, lens)
+	return q.Launch(k.at(7), r, drops, count, counts, lens)
 }
 
 // SubmitFountainSplat is [Kernels.FountainSplat] with a wait list, a label and an event.
 func (k *Kernels) SubmitFountainSplat(q *compute.Queue, r compute.Range, o compute.LaunchOptions, drops *compute.Array[Drop], count *compute.Array[uint32], counts *compute.Array[uint32], lens Lens) (compute.Event, error) {
-	return q.Submit(k.kernels[7], r, o, drops, count, counts, lens)
+	return q.Submit(k.at(7), r, o, drops, count, counts, lens)
 }
 
 // FountainSplatKernel returns the kernel fountain_splat, for queries and untyped launches.
-func (k *Kernels) FountainSplatKernel() compute.Kernel { return k.kernels[7] }
+func (k *Kernels) FountainSplatKernel() compute.Kernel { return k.at(7) }
 
 // CanvasGather makes the pyramid's largest level, of half the canvas's size.
 func (k *Kernels) CanvasGather(q *compute.Queue, r compute.Range, level *compute.Array[compute.Float4], size compute.Int2, counts *compute.Array[uint32], canvas compute.Int2, palette Palette) error {
-	return q.Launch(k.kernels[8], r, level, size, counts, canvas, palette)
+	return q.Launch(k.at(8), r, level, size, counts, canvas, palette)
 }
 
 // SubmitCanvasGather is [Kernels.CanvasGather] with a wait list, a label and an event.
 func (k *Kernels) SubmitCanvasGather(q *compute.Queue, r compute.Range, o compute.LaunchOptions, level *compute.Array[compute.Float4], size compute.Int2, counts *compute.Array[uint32], canvas compute.Int2, palette Palette) (compute.Event, error) {
-	return q.Submit(k.kernels[8], r, o, level, size, counts, canvas, palette)
+	return q.Submit(k.at(8), r, o, level, size, counts, canvas, palette)
 }
 
 // CanvasGatherKernel returns the kernel canvas_gather, for queries and untyped launches.
-func (k *Kernels) CanvasGatherKernel() compute.Kernel { return k.kernels[8] }
+func (k *Kernels) CanvasGatherKernel() compute.Kernel { return k.at(8) }
 
 // CanvasShrink makes a level from the one that is twice as large.
 func (k *Kernels) CanvasShrink(q *compute.Queue, r compute.Range, level *compute.Array[compute.Float4], size compute.Int2, larger *compute.Array[compute.Float4], largerSize compute.Int2) error {
-	return q.Launch(k.kernels[9], r, level, size, larger, largerSize)
+	return q.Launch(k.at(9), r, level, size, larger, largerSize)
 }
 
 // SubmitCanvasShrink is [Kernels.CanvasShrink] with a wait list, a label and an event.
 func (k *Kernels) SubmitCanvasShrink(q *compute.Queue, r compute.Range, o compute.LaunchOptions, level *compute.Array[compute.Float4], size compute.Int2, larger *compute.Array[compute.Float4], largerSize compute.Int2) (compute.Event, error) {
-	return q.Submit(k.kernels[9], r, o, level, size, larger, largerSize)
+	return q.Submit(k.at(9), r, o, level, size, larger, largerSize)
 }
 
 // CanvasShrinkKernel returns the kernel canvas_shrink, for queries and untyped launches.
-func (k *Kernels) CanvasShrinkKernel() compute.Kernel { return k.kernels[9] }
+func (k *Kernels) CanvasShrinkKernel() compute.Kernel { return k.at(9) }
 
 // CanvasSpread mixes a share of the next smaller level into a level.
 func (k *Kernels) CanvasSpread(q *compute.Queue, r compute.Range, level *compute.Array[compute.Float4], size compute.Int2, smaller *compute.Array[compute.Float4], smallerSize compute.Int2, share compute.Float4) error {
-	return q.Launch(k.kernels[10], r, level, size, smaller, smallerSize, share)
+	return q.Launch(k.at(10), r, level, size, smaller, smallerSize, share)
 }
 
 // SubmitCanvasSpread is [Kernels.CanvasSpread] with a wait list, a label and an event.
 func (k *Kernels) SubmitCanvasSpread(q *compute.Queue, r compute.Range, o compute.LaunchOptions, level *compute.Array[compute.Float4], size compute.Int2, smaller *compute.Array[compute.Float4], smallerSize compute.Int2, share compute.Float4) (compute.Event, error) {
-	return q.Submit(k.kernels[10], r, o, level, size, smaller, smallerSize, share)
+	return q.Submit(k.at(10), r, o, level, size, smaller, smallerSize, share)
 }
 
 // CanvasSpreadKernel returns the kernel canvas_spread, for queries and untyped launches.
-func (k *Kernels) CanvasSpreadKernel() compute.Kernel { return k.kernels[10] }
+func (k *Kernels) CanvasSpreadKernel() compute.Kernel { return k.at(10) }
 
 // CanvasDevelop writes the picture, whose first row is at the bottom.
 func (k *Kernels) CanvasDevelop(q *compute.Queue, r compute.Range, picture compute.Image, counts *compute.Array[uint32], canvas compute.Int2, glow *compute.Array[compute.Float4], glowSize compute.Int2, palette Palette) error {
-	return q.Launch(k.kernels[11], r, picture, counts, canvas, glow, glowSize, palette)
+	return q.Launch(k.at(11), r, picture, counts, canvas, glow, glowSize, palette)
 }
 
 // SubmitCanvasDevelop is [Kernels.CanvasDevelop] with a wait list, a label and an event.
 func (k *Kernels) SubmitCanvasDevelop(q *compute.Queue, r compute.Range, o compute.LaunchOptions, picture compute.Image, counts *compute.Array[uint32], canvas compute.Int2, glow *compute.Array[compute.Float4], glowSize compute.Int2, palette Palette) (compute.Event, error) {
-	return q.Submit(k.kernels[11], r, o, picture, counts, canvas, glow, glowSize, palette)
+	return q.Submit(k.at(11), r, o, picture, counts, canvas, glow, glowSize, palette)
 }
 
 // CanvasDevelopKernel returns the kernel canvas_develop, for queries and untyped launches.
-func (k *Kernels) CanvasDevelopKernel() compute.Kernel { return k.kernels[11] }
+func (k *Kernels) CanvasDevelopKernel() compute.Kernel { return k.at(11) }
 
 // Source returns the program as it was when this file was generated.
 func Source() compute.Source {
