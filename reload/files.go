@@ -33,26 +33,26 @@ func newWatchedFS(dir string) (*watchedFS, error) {
 		return &compute.Error{Op: "watch", Label: dir, Kind: kind, Detail: err.Error() + "; " + fix, Cause: err}
 	}
 	root, err := filepath.Abs(dir)
-	if err == nil {
-		root, err = filepath.EvalSymlinks(root)
-	}
+	var resolved string
 	if err == nil {
 		_, err = os.ReadDir(root)
+	}
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(root)
 	}
 	if err != nil {
 		return nil, fail(compute.ErrArgument, err, "name the folder that holds the kernels")
 	}
 	watcher, err := fsnotify.NewWatcher()
 	if err == nil {
-		if err = watcher.Add(root); err != nil {
+		if err = watcher.Add(resolved); err != nil {
 			err = errors.Join(err, watcher.Close())
 		}
 	}
 	if err != nil {
 		return nil, fail(compute.ErrLimit, err, "raise the system's limit on file watchers")
 	}
-	_ = watcher.Add(filepath.Dir(root)) // Only needed to see the root come back.
-	return &watchedFS{root: root, watcher: watcher, wanted: map[string]bool{root: true}}, nil
+	return &watchedFS{root: root, watcher: watcher, wanted: map[string]bool{}}, nil
 }
 
 // Open starts to watch before it reads, so that no change falls in between.
@@ -71,16 +71,29 @@ func (w *watchedFS) Open(name string) (fs.File, error) {
 	return file, err
 }
 
-// watch notes path and its folders within the root, which may come and go too.
+// watch notes path and the folders that lead to it, which may come and go too. It
+// starts just above the root, or at the nearest folder above that exists.
 func (w *watchedFS) watch(path string) {
+	dir := filepath.Dir(path)
+	if dir == path {
+		return
+	}
+	if _, err := os.Stat(dir); err != nil || strings.HasPrefix(dir, w.root) {
+		w.watch(dir)
+	}
+	// Events name a folder in one way only, so links must not give it several names.
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return // A missing folder is seen from the one above.
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for inside := true; inside && path != w.root; path = filepath.Dir(path) {
-		w.wanted[path] = true
-		_ = w.watcher.Add(filepath.Dir(path)) // A missing folder is seen from the one above.
-		inside = strings.HasPrefix(path, w.root)
-	}
+	w.wanted[fold(dir)], w.wanted[fold(filepath.Join(dir, filepath.Base(path)))] = true, true
+	_ = w.watcher.Add(dir) // If that fails, the other folders are still worth watching.
 }
+
+// fold lets an include match a file whose name differs in case, as some file systems do.
+func fold(path string) string { return strings.ToLower(filepath.Clean(path)) }
 
 // awaitChange blocks until a wanted file has changed and then all have been quiet
 // for a while. It reports false once w is closed.
@@ -112,7 +125,7 @@ func (w *watchedFS) unused() bool { return !w.used.Load() }
 func (w *watchedFS) wants(path string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.wanted[path]
+	return w.wanted[fold(path)]
 }
 
 func (w *watchedFS) Close() error { return w.watcher.Close() }

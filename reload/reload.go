@@ -208,6 +208,12 @@ func (w *Watcher[T]) build() (value T, changed bool, err error) {
 			Detail: "bind returned nil and no error; return the value to keep, or why there is none",
 		}
 	}
+	if any(value) == any(p) {
+		return value, false, &compute.Error{
+			Op: "reload", Label: p.Label(), Kind: compute.ErrArgument,
+			Detail: "bind returned the program, which is closed after each build; return its kernels",
+		}
+	}
 	w.last.source, w.last.shapes = p.Source(), shapes
 	return value, true, nil
 }

@@ -38,9 +38,13 @@ type project struct {
 
 func newProject(t *testing.T, o computetest.Options) *project {
 	p := &project{T: t, dir: t.TempDir(), c: computetest.Open(t, o), reports: make(chan error, 100)}
-	p.save("main.cl", mainFile)
-	p.save("lib/value.h", header("1"))
+	p.saveAll(1)
 	return p
+}
+
+func (p *project) saveAll(value int) {
+	p.save("main.cl", mainFile)
+	p.save("lib/value.h", header(strconv.Itoa(value)))
 }
 
 func (p *project) watch(bind func(compute.Program) (compute.Kernel, error)) *project {
@@ -170,18 +174,44 @@ func TestBadCalls(t *testing.T) {
 	assert.ErrorIs(t, err, compute.ErrArgument)
 	_, err = reload.Watch(p.c, p.dir, compute.Source{Files: []string{"other.cl"}}, answer)
 	assert.ErrorIs(t, err, compute.ErrBuild)
+	_, err = reload.Watch(p.c, p.dir, source, func(p compute.Program) (compute.Program, error) { return p, nil })
+	assert.ErrorContains(t, err, "return its kernels")
 }
 
 // Switching branches in git can remove the whole folder and make it again.
 func TestFolderComesBack(t *testing.T) {
-	p := newProject(t, computetest.Options{}).watch(answer)
-	require.NoError(t, os.RemoveAll(p.dir))
-	p.until(func(err error, _ int32) bool { return err != nil })
-	for _, value := range []int32{2, 3} {
-		p.save("main.cl", mainFile)
-		p.save("lib/value.h", header(strconv.Itoa(int(value))))
-		p.until(func(err error, result int32) bool { return err == nil && result == value })
+	p := newProject(t, computetest.Options{})
+	top := p.path("engine")
+	p.dir = filepath.Join(top, "gpu", "kernels")
+	p.saveAll(1)
+	p.watch(answer)
+	for i, gone := range []string{p.dir, top} {
+		require.NoError(t, os.RemoveAll(gone))
+		p.until(func(err error, _ int32) bool { return err != nil })
+		for _, value := range []int{2*i + 2, 2*i + 3} {
+			p.saveAll(value)
+			p.becomes(int32(value))
+		}
 	}
+}
+
+func TestLinkedFolders(t *testing.T) {
+	p := newProject(t, computetest.Options{})
+	p.save("main.cl", "#include \"alias/empty.h\"\n"+mainFile)
+	p.save("lib/empty.h", "")
+	require.NoError(t, os.Symlink("lib", p.path("alias")))
+	link := filepath.Join(t.TempDir(), "current")
+	require.NoError(t, os.Symlink(p.dir, link))
+	p.dir = link
+	p.watch(answer)
+	p.save("lib/value.h", header("2"))
+	p.becomes(2)
+
+	p.dir = t.TempDir()
+	p.saveAll(3)
+	require.NoError(t, os.Remove(link))
+	require.NoError(t, os.Symlink(p.dir, link))
+	p.becomes(3)
 }
 
 func TestBindReturnsNothing(t *testing.T) {
