@@ -46,7 +46,7 @@ linter:
 	@[ -x "$(LINTER)" ] || { echo "Building golangci-lint $(LINTER_VERSION)"; CGO_ENABLED=0 GOBIN="$(LINTER_FOLDER)" \
 		$(WITH_GO) go install -ldflags=-s github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION); }
 
-cross: ## Build without cgo for Linux, Windows and macOS on amd64 and arm64.
+cross: ## Build without cgo for Linux on arm64, Windows and macOS.
 	$(WITH_GO) scripts/cross-compile
 
 generate: ## Rewrite the generated files.
