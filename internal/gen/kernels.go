@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kiln/kiln/internal/clc"
 	"github.com/kiln/kiln/internal/clc/tree"
@@ -199,10 +200,19 @@ func (g *generator) writeSource(a api, text string) {
 	if len(g.Defines) > 0 {
 		g.printf(", Defines: map[string]string{\n%s}", &defines)
 	}
+	g.printf("}\n}\n\nconst %s = %s\n", a.text, stringLiteral(text))
+}
+
+// stringLiteral spells text as a Go constant, line by line where that can be done.
+func stringLiteral(text string) string {
 	// The go tool obeys a line that starts with //go:generate, even within a string,
 	// and gofmt takes a form feed there for a line end.
-	raw := strings.NewReplacer("`", "` + \"`\" + `", "\n//go:", "\n` + `//go:", "\f", "` + \"\\f\" + `")
-	g.printf("}\n}\n\nconst %s = `%s`\n", a.text, raw.Replace(text))
+	raw := "`" + strings.NewReplacer("`", "` + \"`\" + `", "\n//go:", "\n` + `//go:", "\f", "` + \"\\f\" + `").Replace(text) + "`"
+	const maxMarks = 1000 // gofmt's time grows with the square of a sum's length
+	if strings.Count(raw, "`") > maxMarks || !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\r\ufeff") {
+		return strconv.Quote(text)
+	}
+	return raw
 }
 
 func optionsField(options string) string {
