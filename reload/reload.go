@@ -194,8 +194,7 @@ func (w *Watcher[T]) build() (value T, changed bool, err error) {
 		if old, ok := w.last.shapes[name]; ok && !w.options.AnyParams && !slices.Equal(old, shapes[name]) {
 			return value, false, &compute.Error{
 				Op: "reload", Label: name, Kind: compute.ErrArgument,
-				Detail: fmt.Sprintf("the parameters changed from %q to %q; undo that, or change the Go code too and restart",
-					old, shapes[name]),
+				Detail: "the parameters changed: " + difference(old, shapes[name]) + "; undo that, or change the Go code too and restart",
 			}
 		}
 	}
@@ -216,4 +215,16 @@ func (w *Watcher[T]) build() (value T, changed bool, err error) {
 	}
 	w.last.source, w.last.shapes = p.Source(), shapes
 	return value, true, nil
+}
+
+// difference describes the first change between two lists of parameters.
+func difference(old, now []string) string {
+	if len(old) == len(now) {
+		for i := range old {
+			if old[i] != now[i] {
+				return fmt.Sprintf("argument %d was %s, and is now %s", i, old[i], now[i])
+			}
+		}
+	}
+	return fmt.Sprintf("there were %d, and are now %d", len(old), len(now))
 }

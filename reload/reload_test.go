@@ -132,7 +132,7 @@ func TestKeepsTheLastGoodKernel(t *testing.T) {
 	assert.ErrorIs(t, p.w.Err(), compute.ErrBuild)
 
 	p.save("lib/value.h", "typedef struct { float n; } Result;\n#define VALUE 2")
-	p.refuses("parameters changed", 1)
+	p.refuses("parameters changed: argument 0 was global {int n at 0; 4 bytes}, and is now global {float n", 1)
 
 	p.save("main.cl", "kernel void renamed(void) {}")
 	p.refuses("no such kernel", 1)
