@@ -22,8 +22,8 @@ func ImageOf(c Context, src image.Image, opts ...ImageOptions) (Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isNil(src) {
-		return nil, at.missing("picture")
+	if err := checkPicture(at, src); err != nil {
+		return nil, err
 	}
 	o.Width, o.Height = src.Bounds().Dx(), src.Bounds().Dy()
 	host := o.HostAccess
@@ -61,10 +61,13 @@ func (q *Queue) WritePicture(img Image, origin [3]int, src image.Image) error {
 		return q.WriteImage(img, region, p)
 	}
 	f, data := m.image.format, make([]byte, product(region.Size[0], region.Size[1], m.image.format.PixelSize()))
-	eachPixel(src, f, data, func(x, y int, pixel []byte) {
+	err = eachPixel(site{"write", m.label}, src, f, data, func(x, y int, pixel []byte) {
 		bits, _ := colorAt(src, x, y, f).bits(f)
 		texel.Encode(pixel, f, bits)
 	})
+	if err != nil {
+		return err
+	}
 	return q.WriteImage(img, region, Pixels{Data: data})
 }
 
@@ -83,17 +86,15 @@ func (q *Queue) ReadPicture(img Image, origin [3]int, dst draw.Image) error {
 	if err := q.ReadImage(img, region, Pixels{Data: data}); err != nil {
 		return err
 	}
-	eachPixel(dst, f, data, func(x, y int, pixel []byte) { setColor(dst, x, y, f, texel.Decode(pixel, f)) })
-	return nil
+	return eachPixel(site{"read", m.label}, dst, f, data, func(x, y int, pixel []byte) {
+		setColor(dst, x, y, f, texel.Decode(pixel, f))
+	})
 }
 
 // pictureRegion checks the place of a picture in an image.
 func (q *Queue) pictureRegion(op string, img Image, origin [3]int, picture image.Image) (*memory, Region, error) {
 	m := imageOf(img)
 	at := site{op, m.name()}
-	if isNil(picture) {
-		return nil, Region{}, at.missing("picture")
-	}
 	if err := checkPicture(at, picture); err != nil {
 		return nil, Region{}, err
 	}
@@ -105,17 +106,22 @@ func (q *Queue) pictureRegion(op string, img Image, origin [3]int, picture image
 	return m, region, nil
 }
 
-// checkPicture fails if the picture cannot give its first or its last pixel, as
-// happens when its Pix is too short for its bounds, or its palette is empty.
+// recoverPicture, when deferred, turns the panic of a malformed picture into an
+// error. Its Pix may be too short for its bounds, or index past its palette.
+func recoverPicture(at site, err *error) {
+	if cause := recover(); cause != nil {
+		*err = at.errorf(ErrArgument, "the picture lacks pixels or colours within its bounds (%v); "+
+			"make it with a function such as image.NewRGBA", cause)
+	}
+}
+
+// checkPicture fails if the picture cannot give its first or its last pixel.
 func checkPicture(at site, picture image.Image) (err error) {
-	b := picture.Bounds()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = at.errorf(ErrArgument, "the picture lacks pixels within its bounds %v (%v); "+
-				"make it with a function such as image.NewRGBA", b, cause)
-		}
-	}()
-	if !b.Empty() {
+	if isNil(picture) {
+		return at.missing("picture")
+	}
+	defer recoverPicture(at, &err)
+	if b := picture.Bounds(); !b.Empty() {
 		picture.At(b.Min.X, b.Min.Y).RGBA()
 		picture.At(b.Max.X-1, b.Max.Y-1).RGBA()
 	}
@@ -137,7 +143,8 @@ func samePixels(picture image.Image, f ImageFormat) (Pixels, bool) {
 }
 
 // eachPixel pairs the picture's points with the packed pixels in data.
-func eachPixel(picture image.Image, f ImageFormat, data []byte, visit func(x, y int, pixel []byte)) {
+func eachPixel(at site, picture image.Image, f ImageFormat, data []byte, visit func(x, y int, pixel []byte)) (err error) {
+	defer recoverPicture(at, &err)
 	b, size := picture.Bounds(), f.PixelSize()
 	for y := b.Min.Y; y < b.Max.Y; y++ {
 		for x := b.Min.X; x < b.Max.X; x++ {
@@ -145,6 +152,7 @@ func eachPixel(picture image.Image, f ImageFormat, data []byte, visit func(x, y 
 			data = data[size:]
 		}
 	}
+	return nil
 }
 
 // colorAt returns a point's colour on the scale of the format.

@@ -18,10 +18,14 @@ func TestPictureWithoutPixels(t *testing.T) {
 	img := must(c.NewImage(compute.ImageOptions{Width: 2, Height: 2}))
 	for _, picture := range []draw.Image{
 		&image.RGBA{Rect: bounds}, &image.Gray16{Rect: bounds, Stride: 4, Pix: make([]byte, 6)}, image.NewPaletted(bounds, nil),
+		struct{ draw.Image }{},
 	} {
 		assert.ErrorIs(t, errOf(compute.ImageOf(c, picture)), compute.ErrArgument, "%T", picture)
 		assert.ErrorIs(t, c.Queue().ReadPicture(img, [3]int{}, picture), compute.ErrArgument, "%T", picture)
 	}
+	pastPalette := image.NewPaletted(bounds, color.Palette{color.Black})
+	pastPalette.Pix[1] = 1
+	assert.ErrorIs(t, errOf(compute.ImageOf(c, pastPalette)), compute.ErrArgument)
 }
 
 func TestPaletteGivesStraightColours(t *testing.T) {
