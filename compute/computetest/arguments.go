@@ -219,6 +219,12 @@ var rangeCases = []testCase{
 		f.fails(f.q.Launch(nothing, compute.Range1D(10).WithLocal(4)), compute.ErrRange, "RoundUp")
 		huge := 2 * f.info.MaxWorkGroupSize
 		f.fails(f.q.Launch(nothing, compute.Range1D(huge).WithLocal(huge)), compute.ErrLimit, "Local")
+		if f.info.AddressBits == 64 && math.MaxInt > math.MaxInt32 {
+			const side = 1 << 16
+			f.fails(f.q.Launch(nothing, compute.Range2D(side, side).WithLocal(1)), compute.ErrLimit, "4294967296 groups")
+			f.fails(f.q.Launch(nothing, compute.Range2D(side+1, side+1)), compute.ErrLimit, "groups of [1 1 1]") // A prime.
+			f.fails(f.q.Launch(nothing, compute.Range3D(side, side, side)), compute.ErrLimit, "split")
+		}
 	}},
 	{"Range/RequiredSize", func(f *fixture) {
 		fours, out := f.kernel("basic", "fours"), zeros[int32](f, 8)
