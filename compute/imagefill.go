@@ -50,10 +50,16 @@ func (q *Queue) fillImage(cmd command, m *memory, region Region, c Color) (Event
 }
 
 // rounded moves the channels of a normalized format a quarter step past their
-// nearest values. PoCL's fill truncates where others round, and both then agree.
+// nearest values, and halves onto theirs. PoCL's fill truncates where others round,
+// and both then agree.
 func (c Color) rounded(f ImageFormat) Color {
 	var steps float32
-	switch f.Type { // The others are not normalized, or are packed.
+	switch f.Type { // The others need no rounding, or are packed.
+	case ChannelHalf:
+		for i, v := range c {
+			c[i] = float64(NewHalf(float32(v)).Float32())
+		}
+		return c
 	case ChannelUNorm8:
 		steps = math.MaxUint8
 	case ChannelUNorm16:
@@ -66,6 +72,9 @@ func (c Color) rounded(f ImageFormat) Color {
 		return c
 	}
 	for i, v := range c {
+		if math.IsNaN(v) {
+			v = 0
+		}
 		nearest := math.RoundToEven(float64(float32(v) * steps))
 		c[i] = max(-1, min(1, (nearest+math.Copysign(0.25, v))/float64(steps)))
 	}

@@ -3,6 +3,7 @@ package computetest
 import (
 	"image"
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/stretchr/testify/assert"
@@ -173,6 +174,23 @@ var imageCases = []testCase{
 			f.ok(f.q.WriteImage(img, img.Bounds(), compute.Pixels{Data: data}))
 			f.equal(data, f.pixels(img), format)
 			f.ok(img.Close())
+		}
+	})},
+	{"Image/FillRounds", withImages(func(f *fixture) {
+		formats := must(f.c.ImageFormats(compute.Image2D, compute.ReadWrite))
+		for _, c := range []struct {
+			channel compute.ChannelType
+			color   compute.Color
+			want    []byte
+		}{
+			{compute.ChannelHalf, compute.Color{0.3, 0.6, 0, 1}, []byte{0xcd, 0x34, 0xcd, 0x38, 0, 0, 0, 0x3c}},
+			{compute.ChannelSNorm8, compute.Color{math.NaN(), 0.1, -0.1, 1}, []byte{0, 13, 243, 127}},
+		} {
+			if format := (compute.ImageFormat{Type: c.channel}); slices.Contains(formats, format) {
+				img := must(f.c.NewImage(compute.ImageOptions{Format: format, Width: 1, Height: 1}))
+				f.ok(f.q.FillImage(img, img.Bounds(), c.color))
+				f.equal(c.want, f.pixels(img), format)
+			}
 		}
 	})},
 	{"Image/IntegerFill", withImages(func(f *fixture) {
