@@ -83,10 +83,14 @@ func (r *Readback[T]) data(slot int) []T { return elementsOf[T](r.area.data)[slo
 // off of src, and returns its number, counting from 1. If Depth reads are under
 // way already, it queues nothing and returns 0.
 func (r *Readback[T]) Request(q *Queue, src *Array[T], off int) (int, error) {
-	if _, err := r.lock("request readback"); err != nil {
+	at, err := r.lock("request readback")
+	if err != nil {
 		return 0, err
 	}
 	defer r.unlock()
+	if err := r.checkSource(at, q, src.memory(), off); err != nil {
+		return 0, err
+	}
 	if err := r.collect(); err != nil {
 		return 0, err
 	}
@@ -103,6 +107,19 @@ func (r *Readback[T]) Request(q *Queue, src *Array[T], off int) (int, error) {
 		return r.requests, q.Flush()
 	}
 	return 0, nil
+}
+
+// checkSource judges a request even if there is no room for it, so that a wrong
+// one fails on every frame.
+func (r *Readback[T]) checkSource(at site, q *Queue, m *memory, off int) error {
+	if err := q.borrow(at, "array", m, hostReads); err != nil {
+		return err
+	}
+	defer m.drop()
+	if m.ctx != r.area.ctx {
+		return at.errorf(ErrArgument, "the readback belongs to another context; make it in the one that uses it")
+	}
+	return at.checkSpan("array", off, r.n, m.size/sizeOf[T](), "elements")
 }
 
 // Latest copies the newest finished result to dst, and returns the number of its

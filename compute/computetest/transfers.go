@@ -148,6 +148,9 @@ var transferCases = []testCase{
 			f.ok(a.Fill(f.q, 1, 1, int32(10+frame)))
 			f.equal(want, must(r.Request(f.q, a, 1)))
 		}
+		f.fails(errOf(r.Request(f.q, a, 2)), compute.ErrRange)
+		other := Open(f, Options{Backend: f.b, AllowOpen: true})
+		f.fails(errOf(r.Request(other.Queue(), must(compute.NewArray[int32](other, 1)), 0)), compute.ErrArgument, "another context")
 		f.equal(0, must(r.Latest(got)))
 		f.equal([]int32{-1}, got)
 		f.ok(gate.Complete())
@@ -158,7 +161,6 @@ var transferCases = []testCase{
 		f.finish(f.q)
 		f.equal(3, must(r.Latest(got)))
 		f.equal([]int32{12}, got)
-		f.fails(errOf(r.Request(f.q, a, 2)), compute.ErrRange)
 		f.ok(r.Close())
 		f.fails(errOf(r.Latest(got)), compute.ErrClosed)
 	}},
