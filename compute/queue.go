@@ -98,8 +98,15 @@ func (c *deviceContext) NewQueue(opts ...QueueOptions) (*Queue, error) {
 		return nil, err
 	}
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.queues[q] = struct{}{}
+	alive := c.open() // If not, Close has listed the queues to stop without this one.
+	if alive {
+		c.queues[q] = struct{}{}
+	}
+	c.mu.Unlock()
+	if !alive {
+		q.obj.close()
+		return nil, c.closedError(at)
+	}
 	return q, nil
 }
 
