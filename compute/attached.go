@@ -12,9 +12,9 @@ import (
 // unexported T is a key that nobody else can use.
 //
 // The context closes the value before anything else, so its Close can still use
-// the context. A failure of open is returned and not remembered. Concurrent
-// callers wait for one call of open, which must not ask for T itself. Once the
-// value exists, Attached does not allocate.
+// the context, though not close it. A failure of open is returned and not
+// remembered. Concurrent callers wait for one call of open, which must not ask for
+// T itself. Once the value exists, Attached does not allocate.
 func Attached[T io.Closer](c Context, open func(Context) (T, error)) (T, error) {
 	var none T
 	at := site{op: "attach"}

@@ -24,7 +24,7 @@ type CacheOptions struct {
 	// Dir defaults to the folder kiln in [os.UserCacheDir].
 	Dir string
 	// MaxBytes bounds the cache, which drops what was used least recently. Zero
-	// means 256 MiB.
+	// means 256 MiB, and less than zero turns the cache off.
 	MaxBytes int64
 }
 

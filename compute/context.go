@@ -51,7 +51,7 @@ type Context interface {
 	Build(Source) (Program, error)
 	// BuildKernel builds a program and returns one kernel of it. The name may be
 	// empty if there is only one.
-	BuildKernel(src Source, name string) (Kernel, error)
+	BuildKernel(src Source, name string, opts ...KernelOptions) (Kernel, error)
 	// Load makes a program from the result of [Program.Binary]. If the devices or
 	// the driver have changed since, it builds the source that the binary
 	// carries. A damaged binary is [ErrBuild].
@@ -185,7 +185,11 @@ func (c *deviceContext) deviceIndex(at site, d Device) (int, error) {
 	if d == nil {
 		return 0, nil
 	}
-	if i := slices.Index(c.devices, unseal(d, Device.asDevice)); i >= 0 {
+	native := unseal(d, Device.asDevice)
+	if native == nil {
+		return 0, at.missing("device")
+	}
+	if i := slices.Index(c.devices, native); i >= 0 {
 		return i, nil
 	}
 	return 0, at.errorf(ErrArgument, "%v is not in the context; use one of Context.Devices", d)

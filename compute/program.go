@@ -102,6 +102,9 @@ func (src Source) bundle(at site) ([]string, bundle.Result, error) {
 	if err != nil {
 		return nil, none, at.errorf(ErrBuild, "Options: %v", err)
 	}
+	if strings.Contains(src.Options, "\x00") { // A driver would ignore all that follows.
+		return nil, none, at.errorf(ErrBuild, "Options hold a zero byte; remove it")
+	}
 	in := bundle.Input{
 		Name: src.Name, Text: src.Text, Files: src.Files, Library: kernellib.FS(), Defines: map[string]string{},
 	}
@@ -244,7 +247,7 @@ func (c *deviceContext) Load(binary []byte, opts ...LoadOptions) (Program, error
 	return c.build(at, r)
 }
 
-func (c *deviceContext) BuildKernel(src Source, name string) (Kernel, error) {
+func (c *deviceContext) BuildKernel(src Source, name string, opts ...KernelOptions) (Kernel, error) {
 	p, err := c.Build(src)
 	if err != nil {
 		return nil, err
@@ -253,7 +256,7 @@ func (c *deviceContext) BuildKernel(src Source, name string) (Kernel, error) {
 	if names := p.KernelNames(); name == "" && len(names) == 1 {
 		name = names[0]
 	}
-	return p.Kernel(name)
+	return p.Kernel(name, opts...)
 }
 
 func (p *program) asProgram() *program   { return p }

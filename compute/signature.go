@@ -91,6 +91,11 @@ func (p *parameter) learn(ours clc.Param) {
 
 // baseName strips what drivers spell differently from a type's name.
 func baseName(typeName string) string {
+	// Clang writes a type that has no tag as "struct (unnamed struct at file:1:2)".
+	if start, end := strings.Index(typeName, " ("), strings.LastIndex(typeName, ")"); start >= 0 && start < end &&
+		strings.Contains(typeName[start:end], " at ") {
+		typeName = typeName[:start+1] + typeName[end+1:]
+	}
 	for _, keyword := range []string{"struct ", "union ", "enum "} {
 		typeName = strings.TrimPrefix(typeName, keyword)
 	}

@@ -22,11 +22,11 @@ type Trace struct {
 	mu     sync.Mutex
 	spans  []span
 	oldest int // index into spans, once that is full
-	totals map[site]*Total
+	totals map[site]*TraceTotal
 }
 
-// Total sums up the commands of one name.
-type Total struct {
+// TraceTotal sums up the commands of one name.
+type TraceTotal struct {
 	// Op is "launch", "write", "read", "copy" and so on.
 	Op string
 	// Name is the command's label, or else that of its kernel or buffer.
@@ -68,14 +68,14 @@ func (t *Trace) record(q *Queue, at site, label string, times Times) {
 		t.oldest = (t.oldest + 1) % len(t.spans)
 	}
 	if t.totals == nil {
-		t.totals = map[site]*Total{}
+		t.totals = map[site]*TraceTotal{}
 	}
 	if t.totals[at] == nil && len(t.totals) >= maxTotals {
 		at.label = otherName
 	}
 	d := times.Duration()
 	if t.totals[at] == nil {
-		t.totals[at] = &Total{Op: at.op, Name: at.label, Min: d}
+		t.totals[at] = &TraceTotal{Op: at.op, Name: at.label, Min: d}
 	}
 	total := t.totals[at]
 	total.Count, total.Time, total.Min, total.Max = total.Count+1, total.Time+d, min(total.Min, d), max(total.Max, d)
@@ -83,17 +83,17 @@ func (t *Trace) record(q *Queue, at site, label string, times Times) {
 
 // Totals covers all commands since the start or [Trace.Reset], whatever the
 // Limit, with the most time first.
-func (t *Trace) Totals() []Total {
+func (t *Trace) Totals() []TraceTotal {
 	if t == nil {
 		return nil
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	totals := make([]Total, 0, len(t.totals))
+	totals := make([]TraceTotal, 0, len(t.totals))
 	for total := range maps.Values(t.totals) {
 		totals = append(totals, *total)
 	}
-	slices.SortFunc(totals, func(a, b Total) int {
+	slices.SortFunc(totals, func(a, b TraceTotal) int {
 		return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Op, b.Op))
 	})
 	return totals

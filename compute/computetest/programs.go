@@ -65,6 +65,8 @@ var programCases = []testCase{
 		f.equal(src.Options, must(f.c.Build(src)).Options())
 		src.Options += " -no-such-option"
 		f.fails(errOf(f.c.Build(src)), compute.ErrBuild)
+		src.Options = "-w\x00 -Werror"
+		f.fails(errOf(f.c.Build(src)), compute.ErrBuild, "zero byte")
 	}},
 	{"Program/Includes", func(f *fixture) {
 		f.equal(int32(111), f.answer(compute.Source{
@@ -165,11 +167,11 @@ var programCases = []testCase{
 			#else
 			typedef short number;
 			#endif
-			kernel void k(global int *out, number n) { *out = n; }`}, "k"))
+			kernel void k(global int *out, number n) { *out = n; }`}, "k", compute.KernelOptions{Label: "store"}))
 		out := zeros[int32](f, 1)
 		f.ok(f.q.Launch(k, one, out, -300))
 		f.equal([]int32{-300}, contents(f, out))
-		f.fails(f.q.Launch(k, one, out, 2.5), compute.ErrArgument)
+		f.fails(f.q.Launch(k, one, out, 2.5), compute.ErrArgument, `launch "store"`)
 	}},
 }
 
