@@ -58,6 +58,9 @@ var loaded = struct {
 }{platforms: map[uintptr][]*platform{}}
 
 func (b *Backend) platforms() ([]*platform, error) {
+	if b == nil {
+		return nil, &driver.Error{Kind: driver.ErrArgument, Detail: "the backend is nil; make one with opencl.New"}
+	}
 	if unsafe.Sizeof(uintptr(0)) != cl.WordSize {
 		return nil, &driver.Error{Kind: driver.ErrNoDevice, Detail: "OpenCL needs a 64-bit program"}
 	}

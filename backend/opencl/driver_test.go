@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -56,6 +57,27 @@ func newGate(t *testing.T, c compute.Context) compute.UserEvent {
 	gate, err := c.NewUserEvent()
 	require.NoError(t, err)
 	return gate
+}
+
+func TestDriverSurvivesALongKernelName(t *testing.T) {
+	c := openDriver(t)
+	k, err := c.BuildKernel(compute.Source{Text: "kernel void " + strings.Repeat("k", 300) + "(void) {}"}, "")
+	if err != nil {
+		require.ErrorIs(t, err, compute.ErrLimit)
+		return
+	}
+	require.NoError(t, c.Queue().Launch(k, compute.Range1D(1)))
+	require.NoError(t, c.Queue().Finish(t.Context()))
+}
+
+func TestDriverChecksAStructWithoutAName(t *testing.T) {
+	c := openDriver(t)
+	if c.Device().Info().Type != compute.CPU {
+		t.Skip("this is about how clang spells such a type")
+	}
+	k := build(t, c, "kernel void k(struct { int a[8]; } s) {}")
+	require.NoError(t, c.Queue().Launch(k, compute.Range{}, [8]int32{}))
+	require.ErrorIs(t, c.Queue().Launch(k, compute.Range{}, [2]int32{}), compute.ErrArgument)
 }
 
 func TestDriverHoldsBackOnlyWhatIsBehindAUserEvent(t *testing.T) {

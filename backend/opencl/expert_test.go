@@ -67,6 +67,8 @@ func TestExpertCallsRefuseOtherBackends(t *testing.T) {
 		second(opencl.Handle(c, c.Queue())),
 		second(opencl.Handle(nil, nil)),
 		second(opencl.ExtensionFunction(nil, "clAny")),
+		second((*opencl.Backend)(nil).Platform(1)),
+		second((*opencl.Backend)(nil).Device(1)),
 	} {
 		assert.ErrorIs(t, err, compute.ErrArgument, "call %d", i)
 	}

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -102,8 +103,25 @@ func (p *program) build(options []string) error {
 		return c.explain(err)
 	}
 	names, err := info.Text(cl.ProgramKernelNames)
+	if err != nil {
+		return c.explain(err)
+	}
 	p.kernels = splitNames(names)
-	return c.explain(err)
+	return p.checkNames()
+}
+
+// maxNameOnPoCL leaves room in a file's name for what PoCL adds to a kernel's. It
+// ends the process if it cannot make that file.
+const maxNameOnPoCL = 240
+
+func (p *program) checkNames() error {
+	for _, name := range p.kernels {
+		if len(name) > maxNameOnPoCL && p.context.platform.isPoCL() {
+			return &driver.Error{Kind: driver.ErrLimit, Detail: fmt.Sprintf(
+				"the name of kernel %.40s... has %d bytes, and PoCL takes %d; shorten it", name, len(name), maxNameOnPoCL)}
+		}
+	}
+	return nil
 }
 
 // readLog joins the devices' logs, leaving out repeats.
