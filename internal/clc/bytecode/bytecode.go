@@ -151,7 +151,8 @@ func FormatOf(t *types.Type) Format {
 type Access struct {
 	Stride, Offset int64
 	Size           int64 // in bytes; a store fills what its lanes leave with zeros
-	AlignMask      int64 // the bits of the offset that must be zero
+	AlignMask      int64 // the bits of the offset that must be those of Skew
+	Skew           int64 // where some lanes of a vector start within it
 	Format         Format
 	Space          types.Space
 	Volatile       bool
@@ -166,6 +167,9 @@ type Access struct {
 
 	Pos source.Pos
 }
+
+// Aligned reports whether the access may be made at an offset.
+func (a *Access) Aligned(offset int64) bool { return (offset-a.Skew)&a.AlignMask == 0 }
 
 // A PrintCall is a call of printf.
 type PrintCall struct {

@@ -15,6 +15,7 @@ const (
 	ZeroExtend // likewise
 	IntToF     // from any signed integer
 	SqrtF
+	RsqrtF
 	Call1 // Funcs[X].Unary, which costs N steps
 
 	Add
@@ -61,18 +62,20 @@ const (
 	Call2 // Funcs[X].Binary
 
 	MulAddF // A*B+C, rounded twice
+	SubMulF // C-A*B, likewise
 	Index   // the pointer A, moved by B*C bytes
 	Select  // A if C is not zero, else B
 	Call3   // Funcs[X].Ternary
 
-	// Operations on X lanes of floats. Bits 0, 1 and 2 of N are set if A, B and
-	// C have X lanes too, and clear if they have one that stands for all.
+	// Operations on X lanes of floats, which is 3 or 4. Bits 0, 1 and 2 of N are set
+	// if A, B and C have X lanes too, and clear if they have one that stands for all.
 
 	AddVec
 	SubVec
 	MulVec
 	DivVec
 	MulAddVec
+	SubMulVec
 
 	// Jumps to instruction X, if A and B compare as named.
 
@@ -94,6 +97,7 @@ const (
 	Pick    // D = lane min(B, N-1) of the N lanes at A
 	CallOut // D, D+1 = Funcs[X].UnaryOut(A) or BinaryOut(A, B)
 	Reduce  // D = Funcs[X].Reduce of the N lanes at A and B
+	DotF    // D = the dot product of the N floats at A and B, for N of 3 or 4
 	Whole   // the N lanes at D = Funcs[X].Whole of those at A and B
 
 	// Operations on memory, described by Accesses[X].
@@ -121,16 +125,18 @@ const (
 	Count   // adds one to coverage counter X
 	Exit    // the work-item has finished
 
-	// Trace never occurs in a Kernel. The machine puts it before instruction X
-	// to follow uninitialised values.
-	Trace
+	// Operations that never occur in a Kernel, only in the machine's own copy of its code.
+
+	LoadWord  // a Load of one lane of four bytes that is not volatile
+	StoreWord // a Store of one lane of four bytes
+	Trace     // follows uninitialised values through instruction X, which is next
 )
 
 // IsJump reports whether op may go to instruction X.
 func (op Op) IsJump() bool { return op >= Jump && op <= JumpNotLeF }
 
 // IsVector reports whether op works on X lanes of floats.
-func (op Op) IsVector() bool { return op >= AddVec && op <= MulAddVec }
+func (op Op) IsVector() bool { return op >= AddVec && op <= SubMulVec }
 
 // AtomicOp is what an [Atomic] instruction computes.
 type AtomicOp uint8
@@ -216,7 +222,7 @@ func (k *Kernel) irregularWidths(in *Instr) (d, a, b, c int) {
 	switch in.Op {
 	case Pick:
 		return 1, n, 1, 0
-	case Reduce:
+	case Reduce, DotF:
 		return 1, n, n, 0
 	case Whole:
 		return n, n, n, 0

@@ -112,18 +112,22 @@ func (b *builder) binaryFloat(e *tree.Binary) value {
 			return b.floats(bytecode.MulAddF, bytecode.MulAddVec, b.expr(p.X), b.expr(p.Y), addend)
 		}
 	}
+	if p, ok := product(e.Y); ok && e.Op == tree.Sub && !b.flush {
+		minuend := b.expr(e.X)
+		return b.floats(bytecode.SubMulF, bytecode.SubMulVec, b.expr(p.X), b.expr(p.Y), minuend)
+	}
 	op := bytecode.Op(e.Op - tree.Add)
 	x, y := b.flushed(b.expr(e.X)), b.flushed(b.expr(e.Y))
 	return b.flushed(b.floats(bytecode.AddF+op, bytecode.AddVec+op, x, y, make(value, len(x))))
 }
 
-// floats computes on floats, with one instruction if the lanes lie well.
+// floats computes on floats, with one instruction for three or four lanes if they lie well.
 func (b *builder) floats(single, vector bytecode.Op, x, y, z value) value {
-	in := bytecode.Instr{Op: vector, A: x[0], B: y[0], C: z[0], X: int32(len(x))}
-	together := len(x) > 1
+	var wide uint8
+	together := len(x) > 2
 	for i, operand := range [...]value{x, y, z} {
 		if operand.isRow() {
-			in.N |= 1 << i
+			wide |= 1 << i
 		} else if !operand.isSplat() {
 			together = false
 		}
@@ -134,8 +138,9 @@ func (b *builder) floats(single, vector bytecode.Op, x, y, z value) value {
 		})
 	}
 	v := b.temps(len(x))
-	in.D = v[0]
-	b.emit(in)
+	for i := 0; i < len(x); i += 4 {
+		b.emit(bytecode.Instr{Op: vector, N: wide, D: v[i], A: x[i], B: y[i], C: z[i], X: int32(min(len(x), 4))})
+	}
 	return v
 }
 

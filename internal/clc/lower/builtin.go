@@ -120,6 +120,10 @@ func (b *builder) direct(e *tree.BuiltinCall, args []value) value {
 		return b.floats(bytecode.MulAddF, bytecode.MulAddVec, args[0], args[1], args[2])
 	case single && strings.TrimPrefix(name, "native_") == "sqrt":
 		return b.lanewise(t.Lanes(), func(i int) bytecode.Reg { return b.op(bytecode.SqrtF, args[0][i], bytecode.Zero) })
+	case single && strings.TrimPrefix(name, "native_") == "rsqrt":
+		return b.lanewise(t.Lanes(), func(i int) bytecode.Reg { return b.op(bytecode.RsqrtF, args[0][i], bytecode.Zero) })
+	case single && name == "dot" && t.Lanes() > 2:
+		return b.onVectors(bytecode.Instr{Op: bytecode.DotF}, args, 1)
 	case single && name == "fabs":
 		return b.lanewise(t.Lanes(), func(i int) bytecode.Reg { return b.op(bytecode.And, args[0][i], b.number(signBit(t)-1)) })
 	default:

@@ -25,6 +25,7 @@ type place struct {
 	quals  types.Quals
 	lanes  []int       // if the object is only these lanes
 	vector *types.Type // of this vector at the address
+	skew   int64       // the bytes by which the address has moved into that vector
 }
 
 func (b *builder) place(p tree.Place) place {
@@ -119,7 +120,11 @@ func (b *builder) pointer(a address) bytecode.Reg {
 // access describes a use of size bytes at the start of p.
 func (b *builder) access(p place, size int) bytecode.Access {
 	a := bytecode.Access{Size: int64(size), Space: p.quals.Space, Volatile: p.quals.Volatile, Pos: b.pos}
-	if !p.packed {
+	switch {
+	case p.packed:
+	case p.vector != nil: // devices may use the whole vector to reach some lanes
+		a.AlignMask, a.Skew = int64(p.vector.Align-1), p.skew
+	default:
 		a.AlignMask = int64(p.t.Align - 1)
 	}
 	if !p.t.IsAggregate() {
@@ -162,8 +167,9 @@ func (p place) eachRun(do func(run place, first, n int)) {
 		}
 		if lane < p.vector.Len {
 			run := p
-			run.t, run.packed = p.t.Lane(), p.packed || p.vector.Align < p.t.Lane().Align
-			run.offset += int64(lane * run.t.Size)
+			run.t = p.t.Lane()
+			run.skew = int64(lane * run.t.Size)
+			run.offset += run.skew
 			do(run, first, n)
 		}
 		first += n

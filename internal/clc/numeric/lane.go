@@ -16,10 +16,10 @@ const (
 
 // Bits32 returns x as a lane, with any NaN replaced by [NaN32].
 func Bits32(x float32) uint64 {
-	if x != x {
-		return NaN32
+	if x >= x { // one branch, where x == x takes two
+		return uint64(math.Float32bits(x))
 	}
-	return uint64(math.Float32bits(x))
+	return NaN32
 }
 
 // Bits64 returns x as a lane, with any NaN replaced by [NaN64].

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/kiln/kiln/internal/clc/bytecode"
@@ -22,7 +21,7 @@ func (w *worker) load(in *bytecode.Instr, r *registerFile) bool {
 	p := address(in, a, r)
 	id, offset := bytecode.Split(p)
 	var s spot
-	if id < len(w.regions) && offset >= 0 && offset+a.Size <= w.regions[id].readable && offset&a.AlignMask == 0 {
+	if id < len(w.regions) && offset >= 0 && offset+a.Size <= w.regions[id].readable && a.Aligned(offset) {
 		s = spot{&w.regions[id], int(offset), int(a.Size)}
 	} else if found, ok := w.locate(p, a, Read); found.region != nil {
 		s = found
@@ -31,14 +30,7 @@ func (w *worker) load(in *bytecode.Instr, r *registerFile) bool {
 		w.item.settle(in.D, int(in.N))
 		return ok
 	}
-	switch memory := s.bytes(); {
-	case len(memory) == 4 && a.Format == bytecode.U32:
-		r[in.D] = uint64(binary.LittleEndian.Uint32(memory))
-	case len(memory) == 4 && a.Format == bytecode.I32:
-		r[in.D] = uint64(int32(binary.LittleEndian.Uint32(memory)))
-	default:
-		decode(r[in.D:][:in.N], memory, a.Format)
-	}
+	decode(r[in.D:][:in.N], s.bytes(), a.Format)
 	if a.Volatile && s.space != types.Private {
 		return w.loadVolatile(s, in, p, r[in.D])
 	}
@@ -54,6 +46,7 @@ func (w *worker) load(in *bytecode.Instr, r *registerFile) bool {
 func (w *worker) loadVolatile(s spot, in *bytecode.Instr, p, value uint64) bool {
 	a := &w.accesses[in.X]
 	if s.detector != nil {
+		w.introduce(s.space)
 		s.detector.Acquire(s.address())
 		if !w.stamp(s, in.X, w.readKind(a), false) {
 			return false
@@ -70,7 +63,7 @@ func (w *worker) store(in *bytecode.Instr, r *registerFile) bool {
 	p := address(in, a, r)
 	id, offset := bytecode.Split(p)
 	var s spot
-	if id < len(w.regions) && offset >= 0 && offset+a.Size <= w.regions[id].writable && offset&a.AlignMask == 0 {
+	if id < len(w.regions) && offset >= 0 && offset+a.Size <= w.regions[id].writable && a.Aligned(offset) {
 		s = spot{&w.regions[id], int(offset), int(a.Size)}
 	} else if found, ok := w.locate(p, a, Write); found.region != nil {
 		s = found
@@ -80,13 +73,7 @@ func (w *worker) store(in *bytecode.Instr, r *registerFile) bool {
 	if w.tracksUnset && (w.item.tainted > 0 || !s.isSet()) && !w.storeUnset(s, in) {
 		return false
 	}
-	memory := s.bytes()
-	if in.N == 1 && len(memory) == 4 {
-		same := binary.LittleEndian.Uint32(memory) == uint32(r[in.C])
-		binary.LittleEndian.PutUint32(memory, uint32(r[in.C]))
-		return s.detector == nil || w.stamp(s, in.X, race.Write, same)
-	}
-	changed := encode(memory, r[in.C:][:in.N], a.Format)
+	changed := encode(s.bytes(), r[in.C:][:in.N], a.Format)
 	return s.detector == nil || w.stampLanes(s, in.X, changed, a.Format.Size())
 }
 

@@ -105,6 +105,7 @@ func (w *worker) carryOut(c *asyncCopy) bool {
 		w.scratch.copier = race.Item{Index: c.item}
 		w.detectors[space].EnterCopy(&w.group.races[space], &w.scratch.copier, c.phases[space])
 	}
+	w.introduced = ^uint8(0)
 	size := uint64(w.accesses[c.site].Size)
 	for i := range c.count {
 		if !w.copy(bytecode.Advance(c.to, i*c.toStride*size), bytecode.Advance(c.from, i*c.fromStride*size), c.site) {

@@ -82,6 +82,7 @@ func (w *worker) atomic(in *bytecode.Instr, r *registerFile) bool {
 		return ok
 	}
 	if s.detector != nil {
+		w.introduce(s.space)
 		s.detector.Acquire(s.address())
 		if !w.stamp(s, in.X, race.Atomic, false) {
 			return false

@@ -18,9 +18,10 @@ import (
 func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 	_ = r[0] // one nil check for all
 	w.fuel += int64(pc)
+	pc-- // so that the loop carries one variable, not two
 	for {
-		in := &code[pc]
 		pc++
+		in := &code[pc]
 		switch in.Op {
 		case bytecode.Move:
 			r[in.D] = r[in.A]
@@ -32,6 +33,8 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 			r[in.D] = uint64(math.Float32bits(float32(int64(r[in.A]))))
 		case bytecode.SqrtF:
 			r[in.D] = numeric.Bits32(float32(math.Sqrt(float64(f32(r[in.A])))))
+		case bytecode.RsqrtF:
+			r[in.D] = numeric.Bits32(float32(1 / math.Sqrt(float64(f32(r[in.A])))))
 
 		case bytecode.Add:
 			r[in.D] = r[in.A] + r[in.B]
@@ -86,6 +89,8 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 			r[in.D] = numeric.Bits32(f32(r[in.A]) / f32(r[in.B]))
 		case bytecode.MulAddF:
 			r[in.D] = numeric.Bits32(float32(f32(r[in.A])*f32(r[in.B])) + f32(r[in.C]))
+		case bytecode.SubMulF:
+			r[in.D] = numeric.Bits32(f32(r[in.C]) - float32(f32(r[in.A])*f32(r[in.B])))
 		case bytecode.AddD:
 			r[in.D] = numeric.Bits64(f64(r[in.A]) + f64(r[in.B]))
 		case bytecode.SubD:
@@ -169,21 +174,12 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 				goto jump
 			}
 
-		case bytecode.AddVec:
+		case bytecode.AddVec, bytecode.SubVec, bytecode.MulVec, bytecode.DivVec, bytecode.MulAddVec, bytecode.SubMulVec:
 			w.fuel -= int64(in.X)
-			addVec(in, r)
-		case bytecode.SubVec:
-			w.fuel -= int64(in.X)
-			subVec(in, r)
-		case bytecode.MulVec:
-			w.fuel -= int64(in.X)
-			mulVec(in, r)
-		case bytecode.DivVec:
-			w.fuel -= int64(in.X)
-			divVec(in, r)
-		case bytecode.MulAddVec:
-			w.fuel -= int64(in.X)
-			mulAddVec(in, r)
+			vector(in, r)
+		case bytecode.DotF:
+			w.fuel -= int64(in.N)
+			dot(in, r)
 		case bytecode.Call1:
 			w.fuel -= int64(in.N)
 			r[in.D] = w.funcs[in.X].Unary(r[in.A])
@@ -197,6 +193,14 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 			w.fuel -= vectorCost
 			r[in.D] = w.funcs[in.X].Reduce(r[in.A:][:in.N], r[in.B:][:in.N])
 
+		case bytecode.LoadWord:
+			if !w.loadWord(in, r) {
+				goto stop
+			}
+		case bytecode.StoreWord:
+			if !w.storeWord(in, r) {
+				goto stop
+			}
 		case bytecode.Load:
 			if !w.load(in, r) {
 				goto stop
@@ -219,12 +223,14 @@ func (w *worker) execute(code []bytecode.Instr, r *registerFile, pc int) int {
 		continue
 
 	jump:
-		w.fuel -= int64(pc) - int64(in.X) + jumpCost
-		if pc = int(in.X); w.fuel <= int64(pc) {
+		to := int(in.X) - 1
+		w.fuel -= int64(pc-to) + jumpCost
+		if pc = to; w.fuel-1 <= int64(pc) {
 			break
 		}
 	}
 stop:
+	pc++
 	w.fuel -= int64(pc)
 	return pc
 }

@@ -5,9 +5,9 @@ import (
 	"github.com/kiln/kiln/internal/clc/vm/race"
 )
 
-// A registerFile is as long as any register's number, so that indexing it needs
-// no check. Only the start of it is an item's own.
-type registerFile = [bytecode.MaxRegisters]uint64
+// A registerFile is longer than any register's number and the lanes that follow
+// it, so that indexing it needs no check. Only the start of it is an item's own.
+type registerFile = [bytecode.MaxRegisters + 3]uint64
 
 // state says why an item is not running.
 type state uint8
@@ -137,9 +137,9 @@ func (w *worker) itemSize() int {
 func (w *worker) newItem() *item {
 	s, n := &w.spare, w.code.Registers
 	it := recycle(&s.items, &s.usedItems)
-	regs := s.words.take(n, bytecode.MaxRegisters)
+	regs := s.words.take(n, len(registerFile{}))
 	copy(regs, w.registers)
-	*it = item{regs: (*registerFile)(regs[:bytecode.MaxRegisters]), memory: s.bytes.take(w.code.PrivateSize, 0)}
+	*it = item{regs: (*registerFile)(regs[:len(registerFile{})]), memory: s.bytes.take(w.code.PrivateSize, 0)}
 	if w.tracksUnset {
 		it.unset, it.mask = s.words.take(n, 0), s.bytes.take(w.code.PrivateSize, 0)
 	}
@@ -158,11 +158,11 @@ func (w *worker) startItem(g *group) *item {
 	index := w.itemAt(g.started, g.order)
 	g.started++
 	it.pc, it.state, it.index, it.tainted, it.copies, it.poll = 0, ready, index, 0, 0, poll{}
-	it.races = [sharedSpaces]race.Item{}
-	it.races[global].Index, it.races[local].Index = index, index
+	it.races[global], it.races[local] = race.Item{Index: index}, race.Item{Index: index}
 	x, y, z := coordinates(index, &w.Local)
+	regs := it.regs
 	set := func(table bytecode.Reg, x, y, z int) {
-		it.regs[table], it.regs[table+1], it.regs[table+2] = uint64(x), uint64(y), uint64(z)
+		regs[table], regs[table+1], regs[table+2] = uint64(x), uint64(y), uint64(z)
 	}
 	set(bytecode.LocalID, x, y, z)
 	set(bytecode.GlobalID, g.corner[0]+x, g.corner[1]+y, g.corner[2]+z)

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/kiln/kiln/internal/clc/bytecode"
-	"github.com/kiln/kiln/internal/clc/numeric"
 )
 
 func f32(lane uint64) float32 { return math.Float32frombits(uint32(lane)) }
@@ -43,51 +42,6 @@ func remainder[T int64 | uint64](x, y T) T {
 // picked returns the register that a Pick instruction reads.
 func picked(in *bytecode.Instr, r *registerFile) bytecode.Reg {
 	return in.A + bytecode.Reg(min(r[in.B], uint64(in.N-1)))
-}
-
-// strides returns how far the operands of a vector instruction move from lane to lane.
-func strides(in *bytecode.Instr) (a, b, c bytecode.Reg) {
-	return bytecode.Reg(in.N & 1), bytecode.Reg(in.N >> 1 & 1), bytecode.Reg(in.N >> 2 & 1)
-}
-
-//go:norace
-func addVec(in *bytecode.Instr, r *registerFile) {
-	da, db, _ := strides(in)
-	for d, a, b, n := in.D, in.A, in.B, in.X; n > 0; d, a, b, n = d+1, a+da, b+db, n-1 {
-		r[d] = numeric.Bits32(f32(r[a]) + f32(r[b]))
-	}
-}
-
-//go:norace
-func subVec(in *bytecode.Instr, r *registerFile) {
-	da, db, _ := strides(in)
-	for d, a, b, n := in.D, in.A, in.B, in.X; n > 0; d, a, b, n = d+1, a+da, b+db, n-1 {
-		r[d] = numeric.Bits32(f32(r[a]) - f32(r[b]))
-	}
-}
-
-//go:norace
-func mulVec(in *bytecode.Instr, r *registerFile) {
-	da, db, _ := strides(in)
-	for d, a, b, n := in.D, in.A, in.B, in.X; n > 0; d, a, b, n = d+1, a+da, b+db, n-1 {
-		r[d] = numeric.Bits32(f32(r[a]) * f32(r[b]))
-	}
-}
-
-//go:norace
-func divVec(in *bytecode.Instr, r *registerFile) {
-	da, db, _ := strides(in)
-	for d, a, b, n := in.D, in.A, in.B, in.X; n > 0; d, a, b, n = d+1, a+da, b+db, n-1 {
-		r[d] = numeric.Bits32(f32(r[a]) / f32(r[b]))
-	}
-}
-
-//go:norace
-func mulAddVec(in *bytecode.Instr, r *registerFile) {
-	da, db, dc := strides(in)
-	for d, a, b, c, n := in.D, in.A, in.B, in.C, in.X; n > 0; d, a, b, c, n = d+1, a+da, b+db, c+dc, n-1 {
-		r[d] = numeric.Bits32(float32(f32(r[a])*f32(r[b])) + f32(r[c]))
-	}
 }
 
 // decode reads lanes from memory.

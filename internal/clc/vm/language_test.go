@@ -47,6 +47,11 @@ func TestIntegers(t *testing.T) { runPrograms(t, integerPrograms) }
 var floatPrograms = []program{
 	{"two roundings", `float x = 1 + 0x1p-12f + Z; a[0] = as_int(x * x - 1); a[1] = as_int(x * x + -1); a[2] = as_int(fma(x, x, -1)); a[3] = as_int(((float4)(x) * x + -1.0f).w);`, []int32{0x3a000000, 0x3a000000, 0x3a000400, 0x3a000000}},
 	{"one NaN", `float z = Z; a[0] = as_int(z / z); a[1] = as_int(sqrt(z - 1)); a[2] = as_int(as_float(0xffc12345) + z); a[3] = as_int2((double)z / z).y;`, []int32{0x7fc00000, 0x7fc00000, 0x7fc00000, 0x7ff80000}},
+	{"one NaN in vectors", `float4 v = (float4)(INFINITY, -INFINITY, 1, as_float(0xffc12345)) + Z; vstore4(as_int4(v * 2), 0, a); vstore3(as_int3(v.xyz - v.xyz), 0, a + 4); a[7] = as_int(dot(v.xyz, (float3)1));`,
+		[]int32{0x7f800000, -0x800000, 0x40000000, 0x7fc00000, 0x7fc00000, 0x7fc00000, 0, 0x7fc00000}},
+	{"products subtracted", `float x = 1 + 0x1p-12f + Z; a[0] = as_int(1 - x * x); a[1] = as_int((1 - (float3)(x) * x).z); float8 v = (float8)(1, 2, 3, 4, 5, 6, 7, 8) + Z; v = 9 - v * v.s0; v -= v.s7 * v * 2; a[2] = v.s0; a[3] = v.s4; a[4] = v.s7;`,
+		[]int32{-0x46000000, -0x46000000, -8, -4, -1}},
+	{"three lanes of four", `float4 v = (float4)(1, 2, 3, 4) + Z; v.xyz *= v.x + v.w; a[0] = v.z; a[1] = v.w; a[2] = dot(v.xyz, v.yzw); a[3] = dot(v, v); a[4] = 8 * rsqrt(v.w);`, []int32{15, 4, 260, 366, 4}},
 	{"NaN is unordered", `float n = NAN + Z; a[0] = n < 1; a[1] = n != n; if (!(n >= 1)) a[2] = 1; if (n <= 1) a[3] = 1; if (n != n) a[4] = 1; a[5] = ((float2)(n, 1) != 1.0f).x;`, []int32{0, 1, 1, 0, 1, -1}},
 	{"negative zero", `float z = Z; a[0] = as_int(-z) >> 31; a[1] = -z == z; a[2] = as_int(fabs(-z));`, []int32{-1, 1, 0}},
 	{"conversions", `float x = 1e20f + Z; a[0] = x; a[1] = -x; a[2] = x - x + -2.9f; a[3] = (float)(16777217 + Z); a[4] = convert_int_rtp(0.5 + Z); a[5] = (float)(uint)(Z - 1) > 0;`, []int32{0x7fffffff, -0x80000000, -2, 16777216, 1, 1}},

@@ -48,6 +48,7 @@ type Kernel struct {
 
 	program *Program
 	code    *bytecode.Kernel
+	plain   []bytecode.Instr        // what items run
 	traced  func() []bytecode.Instr // the code for items that hold uninitialised values
 }
 
@@ -62,6 +63,7 @@ func Compile(p *tree.Program, o CompileOptions) (*Program, error) {
 	for _, code := range lowered.Kernels {
 		program.Kernels = append(program.Kernels, &Kernel{
 			Func: code.Func, LocalSize: code.LocalSize, PrivateSize: code.PrivateSize, program: program, code: code,
+			plain:  withWords(code),
 			traced: sync.OnceValue(func() []bytecode.Instr { return withTraces(code.Code) }),
 		})
 	}

@@ -128,7 +128,7 @@ func (w *worker) locate(p uint64, a *bytecode.Access, kind AccessKind) (s spot, 
 		if kind == Read {
 			limit = r.readable
 		}
-		if offset >= 0 && offset+a.Size <= limit && limit > 0 && (offset&a.AlignMask == 0 || !w.checks(CheckAlignment)) {
+		if offset >= 0 && offset+a.Size <= limit && limit > 0 && (a.Aligned(offset) || !w.checks(CheckAlignment)) {
 			return spot{r, int(offset), int(a.Size)}, true
 		}
 	}
@@ -140,6 +140,9 @@ func (w *worker) locate(p uint64, a *bytecode.Access, kind AccessKind) (s spot, 
 //
 //go:norace
 func (w *worker) stamp(s spot, site int32, kind race.Kind, same bool) bool {
+	if w.introduced>>(s.space&7)&1 == 0 {
+		w.introduce(s.space)
+	}
 	shadow := s.shadow
 	if shadow == nil {
 		shadow = &w.group.shadow

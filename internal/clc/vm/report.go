@@ -15,6 +15,13 @@ import (
 
 func lineOf(at source.Position) string { return fmt.Sprintf("%s:%d", at.File, at.Line) }
 
+func byteCount(n int64) string {
+	if n == 1 {
+		return "1 byte"
+	}
+	return fmt.Sprintf("%d bytes", n)
+}
+
 // describe names a region: `buffer "positions" (pos)`, `local variable "tile"`.
 func (r *region) describe() string {
 	kind := "buffer"
@@ -42,7 +49,7 @@ func (w *worker) memoryFault(kind FaultKind, a *bytecode.Access, how AccessKind,
 	f := w.newFault(kind, a.Pos)
 	f.Access.Kind, f.Size = how, int(a.Size)
 	f.Label, f.Space, f.Offset = cmp.Or(r.label, r.name), r.space, offset
-	f.Detail = fmt.Sprintf("%s of %d bytes at offset %d of %s", how, a.Size, offset, r.describe())
+	f.Detail = fmt.Sprintf("%s of %s at offset %d of %s", how, byteCount(a.Size), offset, r.describe())
 	return f
 }
 
@@ -55,11 +62,14 @@ func (w *worker) badAccess(p uint64, a *bytecode.Access, how AccessKind) bool {
 	}
 	r := &w.regions[id]
 	kind, check, problem := Misaligned, CheckAlignment, fmt.Sprintf(": the offset must be a multiple of %d", a.AlignMask+1)
+	if a.Skew != 0 {
+		problem = fmt.Sprintf(": its vector starts at offset %d, which must be a multiple of %d", offset-a.Skew, a.AlignMask+1)
+	}
 	switch {
 	case a.Size == 0:
 		return true
 	case offset < 0 || offset+a.Size > r.size:
-		kind, check, problem = OutOfBounds, CheckBounds, fmt.Sprintf(", which has %d bytes", r.size)
+		kind, check, problem = OutOfBounds, CheckBounds, fmt.Sprintf(", which has %s", byteCount(r.size))
 	case how == Read && r.readable == 0:
 		kind, check, problem = WriteOnlyRead, CheckAccess, ", which kernels may only write"
 	case how != Read && r.writable == 0:
@@ -78,9 +88,9 @@ func (w *worker) strayAccess(p uint64, a *bytecode.Access, how AccessKind) bool 
 	const nearNull = 1 << 40
 	f := w.newFault(OutOfBounds, a.Pos)
 	f.Access.Kind, f.Size, f.Space, f.Offset = how, int(a.Size), a.Space, int64(p)
-	f.Detail = fmt.Sprintf("%s of %d bytes at address %#x, which is far outside every buffer and variable", how, a.Size, p)
+	f.Detail = fmt.Sprintf("%s of %s at address %#x, which is far outside every buffer and variable", how, byteCount(a.Size), p)
 	if p+nearNull < 2*nearNull {
-		f.Kind, f.Detail = NullPointer, fmt.Sprintf("%s of %d bytes at offset %d from a null pointer", how, a.Size, f.Offset)
+		f.Kind, f.Detail = NullPointer, fmt.Sprintf("%s of %s at offset %d from a null pointer", how, byteCount(a.Size), f.Offset)
 	}
 	return w.fail(f)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kiln/kiln/internal/clc/builtin"
 	"github.com/kiln/kiln/internal/clc/bytecode"
+	"github.com/kiln/kiln/internal/clc/types"
 )
 
 // run runs groups until none is left or the launch stops. There is one resident
@@ -166,15 +167,25 @@ func shuffle(items []*item, key uint64) {
 //
 //go:norace
 func (w *worker) enter(it *item) {
-	w.item = it
+	w.item, w.introduced = it, 0
 	if len(it.memory) > 0 {
 		w.private.data, w.private.mask = it.memory, it.mask
 	}
-	if w.tracksRaces {
-		w.detectors[global].Enter(&w.group.races[global], &it.races[global])
-		if w.localSize > 0 {
-			w.detectors[local].Enter(&w.group.races[local], &it.races[local])
-		}
+}
+
+// introduce tells the race detector of a space which item runs. That is put off
+// until the item uses it, since between two barriers many items do not.
+//
+//go:norace
+func (w *worker) introduce(space types.Space) {
+	if w.introduced>>(space&7)&1 != 0 {
+		return
+	}
+	w.introduced |= 1 << (space & 7)
+	if space == types.Local {
+		w.detectors[local].Enter(&w.group.races[local], &w.item.races[local])
+	} else {
+		w.detectors[global].Enter(&w.group.races[global], &w.item.races[global])
 	}
 }
 
@@ -189,7 +200,7 @@ func (w *worker) runItem(it *item) {
 		case w.fuel <= 0 && !w.refuel():
 			it.state = failed
 		case it.tainted == 0:
-			it.pc = w.execute(w.code.Code, it.regs, it.pc)
+			it.pc = w.execute(w.plain, it.regs, it.pc)
 		default:
 			it.pc = w.execute(w.kernel.traced(), it.regs, 2*it.pc) / 2
 		}
@@ -228,6 +239,9 @@ func (w *worker) converged(g *group) bool {
 		return w.diverge(first, first.pc-1, g.gone, exit, "ended without reaching it")
 	}
 	for _, it := range g.items[1:] {
+		if it.pc == first.pc && it.round == first.round && it.flags == first.flags && it.copies == first.copies {
+			continue
+		}
 		switch at := w.code.Positions[it.pc-1]; {
 		case it.pc != first.pc:
 			return w.diverge(first, first.pc-1, it.index, at, "waits at another barrier, or in another call, at "+lineOf(at.Position()))
@@ -235,7 +249,7 @@ func (w *worker) converged(g *group) bool {
 			return w.diverge(first, first.pc-1, it.index, at, "reaches it in another round of a loop")
 		case it.flags != first.flags:
 			return w.diverge(first, first.pc-1, it.index, at, "names other fences")
-		case it.copies != first.copies:
+		default:
 			return w.diverge(first, first.pc-1, it.index, at, "has not started the same async copies")
 		}
 	}
@@ -264,9 +278,11 @@ func (w *worker) pause(flags, round uint64) bool {
 //go:norace
 func (w *worker) fence(flags uint64) {
 	if w.tracksRaces && flags&builtin.GlobalMemFence != 0 {
+		w.introduce(types.Global)
 		w.detectors[global].Fence()
 	}
 	if w.tracksRaces && flags&builtin.LocalMemFence != 0 && w.localSize > 0 {
+		w.introduce(types.Local)
 		w.detectors[local].Fence()
 	}
 }

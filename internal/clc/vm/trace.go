@@ -37,6 +37,9 @@ func (w *worker) trace(pc int, r *registerFile) bool {
 			unset[i] |= lane
 		}
 	}
+	if isDecided(in, r, unset) {
+		unset = [3]uint64{}
+	}
 	if use := forbiddenUse(in.Op, unset); use != "" {
 		f := w.newFault(Uninitialized, w.code.Positions[pc])
 		f.Detail = "a value that was never set " + use
@@ -56,6 +59,20 @@ func (w *worker) trace(pc int, r *registerFile) bool {
 		}
 	}
 	return true
+}
+
+// isDecided reports whether the initialised bits of an instruction's operands
+// are enough for its whole result.
+func isDecided(in *bytecode.Instr, r *registerFile, unset [3]uint64) bool {
+	a, b := r[in.A], r[in.B]
+	switch in.Op {
+	case bytecode.Eq, bytecode.Ne, bytecode.JumpEq, bytecode.JumpNe:
+		return (a^b)&^(unset[0]|unset[1]) != 0
+	case bytecode.Mul, bytecode.MulI32, bytecode.MulU32:
+		return a|unset[0] == 0 || b|unset[1] == 0
+	default:
+		return false
+	}
 }
 
 // forbiddenUse says what an instruction does with uninitialised operands that
@@ -116,7 +133,8 @@ func resultMask(in *bytecode.Instr, r *registerFile, unset []uint64, operands [3
 		return uint64(int64(a)>>count) | spread(b)
 	case bytecode.ShrU:
 		return a>>count | spread(b)
-	case bytecode.Add, bytecode.AddI32, bytecode.AddU32, bytecode.Sub, bytecode.SubI32, bytecode.SubU32:
+	case bytecode.Add, bytecode.AddI32, bytecode.AddU32, bytecode.Sub, bytecode.SubI32, bytecode.SubU32,
+		bytecode.Mul, bytecode.MulI32, bytecode.MulU32:
 		return ^uint64(0) << bits.TrailingZeros64(a|b) // carries go upward only
 	case bytecode.Select:
 		return choose(r[in.C], a, b) | spread(c)
@@ -124,6 +142,9 @@ func resultMask(in *bytecode.Instr, r *registerFile, unset []uint64, operands [3
 		return unset[picked(in, r)] | spread(b)
 	case bytecode.Print, bytecode.QueryImage:
 		return 0
+	case bytecode.Eq, bytecode.Ne, bytecode.LtS, bytecode.LeS, bytecode.LtU, bytecode.LeU,
+		bytecode.EqF, bytecode.LtF, bytecode.LeF, bytecode.EqD, bytecode.LtD, bytecode.LeD:
+		return truth(a|b != 0)
 	default:
 		return spread(a | b | c)
 	}

@@ -23,11 +23,13 @@ type worker struct {
 	*launch
 
 	code     *bytecode.Kernel
+	plain    []bytecode.Instr
 	accesses []bytecode.Access
 	funcs    []numeric.Func
 	regions  []region
 
 	tracksUnset, tracksRaces bool
+	introduced               uint8 // a bit for each types.Space; see introduce
 	detectors                [sharedSpaces]race.Detector
 	shadows                  []*race.Shadow // of global memory
 
@@ -48,7 +50,7 @@ type worker struct {
 }
 
 func (w *worker) begin(l *launch) {
-	w.launch, w.code = l, l.kernel.code
+	w.launch, w.code, w.plain = l, l.kernel.code, l.kernel.plain
 	w.accesses, w.funcs = w.code.Accesses, w.code.Funcs
 	w.fuel, w.granted, w.lastFinish, w.spins = 0, 0, 0, false
 	w.hits = resized(w.hits, len(l.kernel.program.hits))
@@ -75,7 +77,7 @@ func (w *worker) end() {
 	clear(w.constants)
 	w.spare.reset()
 	w.resident = w.resident[:0]
-	w.code, w.accesses, w.funcs, w.err = nil, nil, nil, nil
+	w.code, w.plain, w.accesses, w.funcs, w.err = nil, nil, nil, nil, nil
 }
 
 // The steps that operations count as, beside the one of their instruction.

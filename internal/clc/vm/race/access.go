@@ -9,7 +9,22 @@ package race
 //
 //go:norace
 func (d *Detector) Access(s *Shadow, offset, size int, tag Stamp, same bool) (other Stamp, at int) {
-	now, whole := d.me|tag, (offset|size)%wordSize == 0
+	now := d.me | tag
+	if words := s.words[offset>>pageShift]; words != nil && size == wordSize && offset&(wordSize-1) == 0 {
+		stamp := &words[uint(offset)%pageSize/wordSize]
+		if old := *stamp; old == 0 || old < d.phaseStart && d.config.Local && old.Kind() != recordKind {
+			*stamp = now
+			return 0, 0
+		}
+	}
+	return d.access(s, offset, size, now, same)
+}
+
+// access is Access for more than the first use of one word since a barrier.
+//
+//go:norace
+func (d *Detector) access(s *Shadow, offset, size int, now Stamp, same bool) (other Stamp, at int) {
+	whole := (offset|size)&(wordSize-1) == 0
 	for end := offset + size; offset < end; {
 		if words := s.words[offset>>pageShift]; words != nil && whole {
 			stamp := &words[uint(offset)%pageSize/wordSize]
