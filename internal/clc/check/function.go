@@ -69,7 +69,7 @@ func (c *Checker) checkResult(f *function, s *syntax.Spec, d *syntax.Declarator,
 	case kind == types.Invalid:
 	case s.Kernel && kind != types.Void:
 		c.errorf(d.At, "a kernel must return void, not '%s'", result.t)
-	case result.Space != types.Private:
+	case result.HasSpace:
 		c.errorf(d.At, "a function's result cannot have an address space")
 	case kind == types.Array || kind == types.Half || kind == types.Image:
 		c.errorf(d.At, "a function cannot return '%s'", result.t)

@@ -182,6 +182,8 @@ func (c *Checker) checkField(l *layout, f *types.Field) {
 		f.Type = invalidType
 	case kind == types.Image || kind == types.Sampler || kind == types.Event:
 		c.errorf(f.Pos, "a member cannot have the type '%s'", f.Type)
+	case f.Type.Incomplete:
+		c.diags.Warnf(f.Pos, "OpenCL C does not allow a member of unknown length, though most drivers do")
 	}
 }
 

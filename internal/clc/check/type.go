@@ -183,6 +183,9 @@ func (c *Checker) arrayOf(step syntax.Step, elem *types.Type) *types.Type {
 	if ok && n < 0 {
 		c.errorf(step.Len.Pos(), "an array's length cannot be negative")
 	}
+	if ok && n == 0 {
+		c.diags.Warnf(step.Len.Pos(), "OpenCL C does not allow an array of length 0, though most drivers do")
+	}
 	if !ok || n < 0 || !c.fits(step.At, n, elem) {
 		return invalidType
 	}

@@ -171,7 +171,8 @@ func (p *parser) setBasicType(s *Spec, w basicWords) {
 		s.Name = "long"
 	}
 	if w.long > 1 {
-		s.Doubt |= token.Doubt // 64 bits on some drivers, 128 on others
+		p.diags.Warnf(s.At, "'long long' is reserved, and has 64 bits on some drivers and 128 on others; write 'long'")
+		s.Doubt |= token.Doubt
 	}
 	if w.sign == "unsigned" {
 		s.Name = "u" + s.Name

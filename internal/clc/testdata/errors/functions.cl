@@ -43,3 +43,4 @@ kernel void calls(global int *out) {
     return 1; // error: cannot return a value
 }
 int silent(void) { return; } // error: must return a value
+private int in_a_space(void) { return 1; } // error: result cannot have an address space

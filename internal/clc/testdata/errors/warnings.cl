@@ -5,6 +5,11 @@ int sign_of(int x) {
 int both(int x) { if (x) return 1; else return 2; }
 int endless(int x) { for (;;) if (x++ > 3) return x; }
 
+typedef struct { int n; float rest[]; } Open; // warning: a member of unknown length
+typedef char open_has_four_bytes[sizeof(Open) == 4 ? 1 : -1];
+typedef int None[0]; // warning: an array of length 0
+typedef unsigned long long Wide; // warning: 'long long' is reserved
+
 kernel void k(global int *p, global const int *fixed) {
     global float *f = p; // warning: incompatible 'global float\*'
     global int *loose = fixed; // warning: drops a qualifier

@@ -34,7 +34,6 @@ typedef struct __attribute__((packed)) { char c; int i; } Packed;
 typedef struct { char c; int i __attribute__((aligned(32))); } Raised;
 typedef union { char c[5]; int i; } Overlaid;
 typedef struct { int a; union { float f; struct { char x, y; }; }; long z; } Anonymous;
-typedef struct { int n; float rest[]; } Open;
 #pragma pack(push, 2)
 typedef struct { char c; long l; } Squeezed;
 #pragma pack(pop)
@@ -42,7 +41,7 @@ typedef struct { char c; long l; Padded inner[2]; } Relaxed;
 ASSERT(sizeof(Padded) == 48 && OFFSET(Padded, v) == 16 && OFFSET(Padded, s) == 32 && __alignof__(Padded) == 16);
 ASSERT(sizeof(Packed) == 5 && OFFSET(Packed, i) == 1);
 ASSERT(sizeof(Raised) == 64 && OFFSET(Raised, i) == 32);
-ASSERT(sizeof(Overlaid) == 8 && sizeof(Open) == 4);
+ASSERT(sizeof(Overlaid) == 8);
 ASSERT(sizeof(Anonymous) == 16 && OFFSET(Anonymous, y) == 5);
 ASSERT(sizeof(Squeezed) == 10 && OFFSET(Relaxed, l) == 8 && OFFSET(Relaxed, inner[1].s) == 96);
 ASSERT(sizeof(int[3][4]) == 48 && sizeof(int (*)[4]) == 8 && sizeof(int *[4]) == 32);
