@@ -172,6 +172,11 @@ func View[T any](b *Buffer) (*Array[T], error) {
 		b = new(Buffer)
 	}
 	a, err := compute.View[T](b.Buffer)
+	if errors.Is(err, compute.ErrRange) { // whose advice is a sub-buffer
+		t := reflect.TypeFor[T]()
+		return nil, site{"view", b.Label()}.errorf(compute.ErrRange, "%v has %d bytes, which is no multiple of the %d in %v; "+
+			"wrap whole elements with BufferOptions.Size", b.shared, b.Size(), t.Size(), t)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -110,6 +110,7 @@ func TestViewsAreOneObject(t *testing.T) {
 	halves, bytes := must(glshare.View[uint16](b)), must(compute.View[uint8](b))
 	assert.Equal(t, b.Name(), halves.Name())
 	assert.Equal(t, "colours", halves.Label())
+	assert.ErrorContains(t, second(glshare.View[uint64](b)), "no multiple of the 8 in uint64; wrap whole elements")
 	require.NoError(t, s.Use(q, func() error {
 		return errors.Join(halves.Write(q, 1, []uint16{0x0303}), bytes.Write(q, 0, []uint8{1}))
 	}, bytes))

@@ -97,7 +97,9 @@ func TestImages(t *testing.T) {
 
 func TestWrongImages(t *testing.T) {
 	g, s, _ := open(t)
-	for _, image := range []gltest.Image{{}, {Size: [3]int{1, -1}}, {Size: [3]int{1 << 20, 1 << 20}}, {Size: [3]int{1}, Pixels: []byte{1}}} {
+	for _, image := range []gltest.Image{
+		{}, {Size: [3]int{1, -1}}, {Size: [3]int{1 << 20, 1 << 20}}, {Size: [3]int{1}, Pixels: []byte{1}}, {Size: [3]int{2, 2, 3}},
+	} {
 		assert.ErrorIs(t, g.SetTexture(1, gltest.Part{}, image), compute.ErrRange)
 	}
 	require.NoError(t, g.SetTexture(1, gltest.Part{Target: glCubeFace}, gltest.Image{Size: [3]int{1}, InternalFormat: glRGB8}))

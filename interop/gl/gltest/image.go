@@ -33,7 +33,8 @@ func (p Part) of(name uint32) driver.GLImage {
 }
 
 // SetTexture gives part of a texture a copy of image, and makes the texture if
-// need be. Pixels of the wrong length are [compute.ErrRange].
+// need be. Pixels of the wrong length, or a Size with more axes than the target
+// has, are [compute.ErrRange].
 func (g *GL) SetTexture(name uint32, part Part, image Image) error {
 	return g.setImage(part.of(name), image)
 }
@@ -64,6 +65,17 @@ func sameObject(a, b driver.GLImage) bool {
 	return a.Name == b.Name && (a.Target == graphics.Renderbuffer) == (b.Target == graphics.Renderbuffer)
 }
 
+// axesOf counts a target's axes, layers included. One that a link refuses may have any.
+func axesOf(target uint32) int {
+	switch kind, err := graphics.KindOf(target); {
+	case err != nil || kind == driver.Image3D || kind == driver.Image2DArray:
+		return 3
+	case kind == driver.Image1D:
+		return 1
+	}
+	return 2
+}
+
 func (g *GL) setImage(key driver.GLImage, image Image) error {
 	fail := func(format string, args ...any) error {
 		return &compute.Error{Op: "set " + graphics.Name(key), Kind: compute.ErrRange, Detail: fmt.Sprintf(format, args...)}
@@ -76,6 +88,9 @@ func (g *GL) setImage(key driver.GLImage, image Image) error {
 			return fail("Size is %v; it must be positive, with at most %d pixels", image.Size, maxPixels)
 		}
 		pixels *= extent
+	}
+	if axes := axesOf(key.Target); slices.ContainsFunc(image.Size[axes:], func(extent int) bool { return extent > 1 }) {
+		return fail("Size is %v, but target %#04x has only %d of those axes; correct Size or Part.Target", image.Size, key.Target, axes)
 	}
 	image.InternalFormat = graphics.Sized(cmp.Or(image.InternalFormat, graphics.RGBA8))
 	image.Pixels = slices.Clone(image.Pixels)
