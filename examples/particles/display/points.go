@@ -47,9 +47,7 @@ func (s *Screen) NewPainter() (p *Painter, err error) {
 			return nil, err
 		}
 	}
-	var major int32
-	gl.GetIntegerv(gl.MAJOR_VERSION, &major)
-	p.indirect = major >= 4
+	p.indirect = supports("GL_ARB_draw_indirect")
 
 	var vertexArray uint32
 	gl.GenVertexArrays(1, &vertexArray)
@@ -108,7 +106,7 @@ func (p *Painter) drawPoints(points *Points) {
 	if p.indirect {
 		gl.BindBuffer(gl.DRAW_INDIRECT_BUFFER, points.Command)
 		gl.DrawArraysIndirect(gl.POINTS, nil)
-	} else { // Before OpenGL 4 the count must come back to the host.
+	} else { // The count must come back to the host.
 		var count int32
 		gl.BindBuffer(gl.COPY_READ_BUFFER, points.Command)
 		gl.GetBufferSubData(gl.COPY_READ_BUFFER, 0, int(unsafe.Sizeof(count)), gl.Ptr(&count))

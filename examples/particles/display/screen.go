@@ -35,7 +35,7 @@ type Screen struct {
 	picture Texture
 }
 
-// Available reports whether this session seems able to show a window.
+// Available reports whether there seems to be a display for a window.
 func Available() bool {
 	return runtime.GOOS == "windows" || runtime.GOOS == "darwin" || os.Getenv("DISPLAY") != ""
 }
@@ -158,4 +158,17 @@ func check(doing string) error {
 	default:
 		return fmt.Errorf("OpenGL reported error %#x while %s", code, doing)
 	}
+}
+
+// supports reports whether OpenGL has an extension. The version does not tell:
+// asked for 3.3, NVIDIA's driver reports 3.3 and lists all later features here.
+func supports(extension string) bool {
+	var count int32
+	gl.GetIntegerv(gl.NUM_EXTENSIONS, &count)
+	for i := range uint32(count) {
+		if gl.GoStr(gl.GetStringi(gl.EXTENSIONS, i)) == extension {
+			return true
+		}
+	}
+	return false
 }
