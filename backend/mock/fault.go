@@ -92,7 +92,8 @@ func (f *Fault) Error() string { return f.message }
 // Is reports whether target is compute.ErrKernelFault.
 func (f *Fault) Is(target error) bool { return target == driver.ErrKernelFault }
 
-// Unwrap returns the error of a [Stub], or nil.
+// Unwrap returns the error of a [Stub], compute.ErrLimit if the launch passed one
+// of the mock's own limits, or nil.
 func (f *Fault) Unwrap() error { return f.cause }
 
 // maxFaults bounds the faults that a queue keeps between two waits.

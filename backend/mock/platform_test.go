@@ -84,6 +84,14 @@ func TestDeviceWithoutDenormalsFlushesThem(t *testing.T) {
 	assert.Zero(t, math.Float32bits(half(mock.MinimalDevice())))
 }
 
+func TestLimitOfALaunch(t *testing.T) {
+	r := newRig(t, mock.Options{})
+	k := r.kernel(`kernel void k(global int* x) { int a[300000]; a[*x] = 1; barrier(CLK_LOCAL_MEM_FENCE); }`)
+	err := r.run(k, compute.Range1D(1024).WithLocal(1024), r.ints("", 1))
+	assert.ErrorIs(t, err, compute.ErrLimit)
+	assert.Regexp(t, `^kernel "k": limit exceeded: 1024 work-items .* use smaller work-groups$`, requireFault(t, err).Error())
+}
+
 func TestLimitsOfAProfile(t *testing.T) {
 	r := newRig(t, mock.Options{Platforms: []mock.Platform{
 		{Devices: []compute.DeviceInfo{mock.MinimalDevice()}, ImageFormats: mock.RequiredImageFormats()},

@@ -63,7 +63,7 @@ func (r *runner) launch(c *command) (steps uint64, fault error) {
 		clear(r.images)
 		if reason := recover(); reason != nil {
 			r.machine = vm.Machine{}
-			fault = launchFault(c, fmt.Errorf("the mock panicked: %v\n%s", reason, debug.Stack()))
+			fault = launchFault(c, fmt.Errorf("kernel %q: the mock panicked: %v\n%s", c.Kernel, reason, debug.Stack()))
 		}
 	}()
 	r.bind(c.args)
@@ -104,7 +104,10 @@ func launchFault(c *command, err error) *Fault {
 	f := &Fault{Kernel: c.Kernel, Label: c.Label}
 	var found *vm.Fault
 	if !errors.As(err, &found) {
-		f.message = fmt.Sprintf("kernel %q: %v", c.Kernel, err)
+		f.message = err.Error() // which names the kernel
+		if errors.Is(err, vm.ErrLimit) {
+			f.message, f.cause = strings.Replace(f.message, vm.ErrLimit.Error(), driver.ErrLimit.Error(), 1), driver.ErrLimit
+		}
 		return f
 	}
 	f.Check, f.Site = checkOf(found.Kind), siteOf(found.Access)

@@ -34,6 +34,7 @@ type CompileOptions struct {
 type Program struct {
 	Kernels []*Kernel // in source order
 
+	byName   map[string]*Kernel
 	counters []source.Pos
 	mu       sync.Mutex
 	hits     []uint64 // of each counter
@@ -60,25 +61,20 @@ func Compile(p *tree.Program, o CompileOptions) (*Program, error) {
 		return nil, err
 	}
 	program := &Program{counters: lowered.Counters, hits: make([]uint64, len(lowered.Counters))}
+	program.byName = make(map[string]*Kernel, len(lowered.Kernels))
 	for _, code := range lowered.Kernels {
-		program.Kernels = append(program.Kernels, &Kernel{
+		k := &Kernel{
 			Func: code.Func, LocalSize: code.LocalSize, PrivateSize: code.PrivateSize, program: program, code: code,
 			plain:  withWords(code),
 			traced: sync.OnceValue(func() []bytecode.Instr { return withTraces(code.Code) }),
-		})
+		}
+		program.Kernels, program.byName[k.Name] = append(program.Kernels, k), k
 	}
 	return program, nil
 }
 
 // Kernel returns the kernel with the given name, or nil.
-func (p *Program) Kernel(name string) *Kernel {
-	for _, k := range p.Kernels {
-		if k.Name == name {
-			return k
-		}
-	}
-	return nil
-}
+func (p *Program) Kernel(name string) *Kernel { return p.byName[name] }
 
 // A LineCount says how often a line of source ran, over all work-items. For a
 // line of several statements it counts the one that ran most.
