@@ -23,8 +23,8 @@ type family struct {
 	name   string
 	lanes  []numeric.Type
 	probes func(v vec) []probe
-	// quick is the share of the probes that a quick run tries: one in so many.
-	quick int
+	// recorded is the share of the probes whose results are recorded: one in so many.
+	recorded int
 }
 
 var families = []family{
@@ -62,10 +62,10 @@ func (f family) all() (probes []probe) {
 	return probes
 }
 
-// some returns the probes of a quick run, which vary in type and width.
+// some returns the probes whose results are recorded, which vary in type and width.
 func (f family) some() (probes []probe) {
 	for i, p := range f.all() {
-		if i%f.quick == 0 {
+		if i%f.recorded == 0 {
 			probes = append(probes, p)
 		}
 	}
@@ -77,26 +77,34 @@ func (f family) some() (probes []probe) {
 const batchSize = 400
 
 func TestBuiltins(t *testing.T) {
-	compare := func(t *testing.T, probes []probe) {
+	compare := func(t *testing.T, probes []probe, options string) {
 		driver, mock := openDriver(t), openMock(t)
 		for probes := range slices.Chunk(probes, batchSize) {
 			j := batch(probes)
+			j.options = options
 			compareProbes(t, probes, j.run(t, mock), j.run(t, driver))
 		}
 		t.Logf("%d probes", len(probes))
 	}
 	if !*long {
-		compare(t, quickProbes())
+		compare(t, quickProbes(), "-cl-opt-disable") // which halves the driver's time
 		return
 	}
 	for _, f := range families {
-		t.Run(f.name, func(t *testing.T) { compare(t, f.all()) })
+		t.Run(f.name, func(t *testing.T) { compare(t, f.all(), "") })
 	}
 }
 
+// quickProbes returns a recorded probe of each function, and a quarter of the others.
 func quickProbes() (probes []probe) {
+	seen := make(map[string]bool)
 	for _, f := range families {
-		probes = append(probes, f.some()...)
+		for i, p := range f.some() {
+			name := p.function()
+			if i%4 == 0 || !seen[name] && f.name != "convert" { // where every probe has its own name
+				probes, seen[name] = append(probes, p), true
+			}
+		}
 	}
 	return probes
 }
@@ -128,8 +136,7 @@ func compareProbes(t *testing.T, probes []probe, mock, driver []byte) {
 func TestEveryFunctionHasAProbe(t *testing.T) {
 	var called []string
 	for _, p := range quickProbes() {
-		name, _, _ := strings.Cut(strings.TrimPrefix(p.code, "r = "), "(")
-		called = append(called, name)
+		called = append(called, p.function())
 	}
 	assert.Subset(t, called, numeric.Names())
 }

@@ -20,14 +20,15 @@ var update = flag.Bool("update", false, "record the mock's results in testdata/h
 
 const recordedPrograms = 12
 
-// mockHashes returns a hash of the mock's results for each group of tests.
-func mockHashes(t *testing.T, o mock.Options) map[string]string {
+// mockHashes returns a hash of the mock's results for each group of tests. Of the
+// built-in functions it tries the given families.
+func mockHashes(t *testing.T, o mock.Options, tried []family) map[string]string {
 	c := open(t, mock.New(o), compute.Want{})
 	hashes := make(map[string]string)
 	note := func(name string, result []byte) {
 		hashes[name] = fmt.Sprintf("%.8x", sha256.Sum256(append(result, hashes[name]...)))
 	}
-	for _, f := range families {
+	for _, f := range tried {
 		for probes := range slices.Chunk(f.some(), batchSize) {
 			note("builtin/"+f.name, batch(probes).run(t, c))
 		}
@@ -53,11 +54,12 @@ func mockHashes(t *testing.T, o mock.Options) map[string]string {
 	return hashes
 }
 
-// The recorded results are ones that the other tests compare with a driver.
+// The recorded results are ones that the other tests compare with a driver under -long.
 // Neither the number of threads, nor the schedule, nor the checks may move them.
+// Probes share nothing between items, so a quick run tries them only once.
 func TestDeterminism(t *testing.T) {
 	if *update {
-		text, err := json.MarshalIndent(mockHashes(t, mock.Options{}), "", "\t")
+		text, err := json.MarshalIndent(mockHashes(t, mock.Options{}, families), "", "\t")
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile("testdata/hashes.json", append(text, '\n'), 0o600))
 	}
@@ -67,14 +69,22 @@ func TestDeterminism(t *testing.T) {
 		name    string
 		threads int
 		options mock.Options
+		tried   []family
 	}{
-		{"checked", 1, mock.Options{}},
-		{"shuffled", 2, mock.Options{Seed: 7}},
-		{"unchecked", 5, mock.Options{Unchecked: true}},
+		{"checked", 1, mock.Options{}, families},
+		{"shuffled", 2, mock.Options{Seed: 7}, nil},
+		{"unchecked", 5, mock.Options{Unchecked: true}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(c.threads))
-			require.Equal(t, recorded, mockHashes(t, c.options))
+			if *long {
+				c.tried = families
+			}
+			hashes := mockHashes(t, c.options, c.tried)
+			require.Subset(t, recorded, hashes)
+			if c.tried != nil {
+				require.Len(t, hashes, len(recorded))
+			}
 		})
 	}
 }

@@ -72,6 +72,12 @@ func calling(name string, j judge, result vec, args ...vec) probe {
 
 func (p probe) String() string { return fmt.Sprintf("%s on %v", p.code, p.args) }
 
+// function returns the name that p calls, or else its code up to any parenthesis.
+func (p probe) function() string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(p.code, "r = "), "(")
+	return name
+}
+
 // calls is how many times the probe runs.
 func (p probe) calls() int {
 	widest := p.results[0].n

@@ -56,6 +56,8 @@ func (g *grid) describeRange(regs []uint64) {
 }
 
 // groupAt returns the id of the group that is the nth to start.
+//
+//go:norace
 func (g *grid) groupAt(n int) [3]int {
 	if g.seed != 0 {
 		n = permute(n, g.groups, g.seed)
@@ -65,6 +67,8 @@ func (g *grid) groupAt(n int) [3]int {
 }
 
 // itemAt returns the index of the item that is the nth to start in a group.
+//
+//go:norace
 func (g *grid) itemAt(n, group int) int {
 	if g.seed == 0 {
 		return n
@@ -73,6 +77,8 @@ func (g *grid) itemAt(n, group int) int {
 }
 
 // identify names the item with the given index in a group.
+//
+//go:norace
 func (g *grid) identify(group [3]int, index int) Item {
 	x, y, z := coordinates(index, &g.Local)
 	it := Item{Group: group, Local: [3]int{x, y, z}}

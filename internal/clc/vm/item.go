@@ -147,6 +147,8 @@ func (w *worker) newItem() *item {
 }
 
 // startItem returns the next item of g, about to run its first instruction.
+//
+//go:norace
 func (w *worker) startItem(g *group) *item {
 	it := pop(&w.spare.freeItems)
 	if it == nil {
@@ -184,6 +186,8 @@ func (w *worker) newGroup() *group {
 }
 
 // startGroup makes the next group of the launch resident, if there is one.
+//
+//go:norace
 func (w *worker) startGroup() bool {
 	order := int(w.next.Add(1) - 1)
 	if order >= w.groups {

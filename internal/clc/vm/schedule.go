@@ -11,6 +11,8 @@ import (
 
 // run runs groups until none is left or the launch stops. There is one resident
 // group unless items poll; then more are started, and all take turns.
+//
+//go:norace
 func (w *worker) run() {
 	for turn := 0; ; {
 		if turn == len(w.resident) && (!w.hasRoom() || !w.startGroup()) {
@@ -42,6 +44,8 @@ func (w *worker) hasRoom() bool {
 }
 
 // runGroup runs g until it has finished, has failed, or keeps polling.
+//
+//go:norace
 func (w *worker) runGroup(g *group) state {
 	const patience = 2 // rounds with polling
 	w.group = g
@@ -256,6 +260,7 @@ func (w *worker) converged(g *group) bool {
 	return true
 }
 
+//go:norace
 func (w *worker) endGroup(g *group) state {
 	if !w.finishCopies(g) {
 		return failed

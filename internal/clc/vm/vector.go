@@ -43,10 +43,11 @@ func vector(in *bytecode.Instr, r *registerFile) {
 		a = quad{a.x / b.x, a.y / b.y, a.z / b.z, a.w / b.w}
 	default:
 		a = quad{float32(a.x * b.x), float32(a.y * b.y), float32(a.z * b.z), float32(a.w * b.w)}
-		if in.Op == bytecode.MulAddVec {
+		switch in.Op {
+		case bytecode.MulAddVec:
 			c := f.quad(in.C, in.N&4, last)
 			a = quad{a.x + c.x, a.y + c.y, a.z + c.z, a.w + c.w}
-		} else if in.Op == bytecode.SubMulVec {
+		case bytecode.SubMulVec:
 			c := f.quad(in.C, in.N&4, last)
 			a = quad{c.x - a.x, c.y - a.y, c.z - a.z, c.w - a.w}
 		}

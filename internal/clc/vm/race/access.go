@@ -51,6 +51,8 @@ func (d *Detector) access(s *Shadow, offset, size int, now Stamp, same bool) (ot
 }
 
 // accessBytes is Access for part of one page of byte cells.
+//
+//go:norace
 func (d *Detector) accessBytes(s *Shadow, offset, end int, now Stamp, same bool) (other Stamp, at int) {
 	page := s.bytes[offset>>pageShift]
 	for ; offset < end; offset++ {

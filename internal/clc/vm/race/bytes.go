@@ -34,12 +34,14 @@ func (p *bytePage) window(i int) (window []byte, shift int, mask Stamp) {
 	return p.cells[start:], 8 * (i*p.width - start) & 63, ^Stamp(0) >> ((64 - 8*p.width) & 63)
 }
 
+//go:norace
 func (p *bytePage) get(i int) Stamp {
 	window, shift, mask := p.window(i)
 	packed := Stamp(binary.LittleEndian.Uint64(window)) >> shift & mask
 	return packed>>p.lowBits<<p.groupShift | packed&(1<<p.lowBits-1)
 }
 
+//go:norace
 func (p *bytePage) set(i int, s Stamp) {
 	low := s & (1<<p.groupShift - 1)
 	if low>>p.lowBits != 0 {

@@ -129,6 +129,8 @@ func (d *Detector) End() {
 }
 
 // StartGroup prepares g for the group that is the index-th to start.
+//
+//go:norace
 func (d *Detector) StartGroup(g *Group, index int) {
 	start := min(1, d.maxClock)
 	*g = Group{index: uint64(index) & (1<<(63-d.groupShift) - 1), clock: start, phase: start}

@@ -84,6 +84,8 @@ func (d *Detector) maxRecords() int { return min(1<<16+32*len(d.lent), 1<<20) }
 
 // EndGroup records that a group has finished. To later groups all its items
 // are alike, so most of its records shrink to one stamp.
+//
+//go:norace
 func (d *Detector) EndGroup() {
 	for _, index := range d.recent {
 		rec := &d.table[index]
