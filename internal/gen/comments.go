@@ -60,7 +60,7 @@ func (c *comments) above(at source.Pos) []string {
 func (c *comments) leads(i, offset int) bool {
 	s := c.spans[i]
 	before := strings.TrimRight(c.text[:s.Start], " \t")
-	return before != "" && strings.Contains("({,;", before[len(before)-1:]) && !strings.ContainsAny(c.text[s.End:offset], "\n,;)}")
+	return before != "" && strings.ContainsAny(before[len(before)-1:], "({,;") && !strings.ContainsAny(c.text[s.End:offset], "\n,;)}")
 }
 
 // beside returns the lines of the comment that follows at on its line, and
