@@ -179,6 +179,22 @@ func TestFountainWithoutIndirectDraws(t *testing.T) {
 	assertShows(t, "fountain", got.picture(t, "particles.png"))
 }
 
+func TestCountedPointsLookLikeBlendedOnes(t *testing.T) {
+	needDrivers(t)
+	const args = "-n 20000 -frames 2 -size 96x54"
+	counted := execute(t, command(t, args)).picture(t, "particles.png")
+	blended := execute(t, command(t, args, "MESA_EXTENSION_OVERRIDE=-GL_ARB_shader_image_load_store")).
+		picture(t, "particles.png")
+	assertShows(t, "galaxy", blended)
+	for top := 0; top < 100; top += 10 {
+		for left := 0; left < 100; left += 10 {
+			wantRed, wantBlue := light(blended, left, top, left+10, top+10)
+			red, blue := light(counted, left, top, left+10, top+10)
+			assert.InDeltaSlice(t, []float64{wantRed, wantBlue}, []float64{red, blue}, 1, "at %d%%, %d%%", left, top)
+		}
+	}
+}
+
 func TestFailuresAreExplained(t *testing.T) {
 	needDrivers(t)
 	for _, failure := range []struct {

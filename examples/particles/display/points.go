@@ -35,6 +35,7 @@ const mostBlur = 2
 type Painter struct {
 	screen                *Screen
 	stars, drops, develop program
+	tally                 *tally // nil if OpenGL cannot
 	light                 Texture
 	indirect              bool
 }
@@ -42,10 +43,17 @@ type Painter struct {
 // NewPainter returns a painter, which lasts as long as the screen.
 func (s *Screen) NewPainter() (p *Painter, err error) {
 	p = &Painter{screen: s}
-	for name, linked := range map[string]*program{"stars": &p.stars, "drops": &p.drops, "develop": &p.develop} {
-		if *linked, err = link(name); err != nil {
+	for linked, files := range map[*program][2]string{
+		&p.stars:   {"stars.vert", "stars.frag"},
+		&p.drops:   {"drops.vert", "drops.frag"},
+		&p.develop: {"cover.vert", "develop.frag"},
+	} {
+		if *linked, err = link(files[0], files[1]); err != nil {
 			return nil, err
 		}
+	}
+	if p.tally, err = newTally(); err != nil {
+		return nil, err
 	}
 	p.indirect = supports("GL_ARB_draw_indirect")
 
@@ -65,9 +73,12 @@ func (p *Painter) Draw(points *Points) error {
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, mostBlur)
 	}
 	p.light.drawInto()
-	gl.Clear(gl.COLOR_BUFFER_BIT)
-	p.prepare(points)
-	p.drawPoints(points)
+	// A tally has a cost for each pixel, which few points do not repay.
+	if p.tally == nil || points.Blended || points.Sparsity > 1 {
+		p.blend(points)
+	} else if err := p.tally.add(points, p.light.size, p.drawPoints); err != nil {
+		return err
+	}
 
 	if err := p.screen.beginPicture(); err != nil {
 		return err
@@ -82,27 +93,34 @@ func (p *Painter) Draw(points *Points) error {
 	return nil
 }
 
-func (p *Painter) prepare(points *Points) {
-	shaders := p.stars
+func (p *Painter) blend(points *Points) {
+	gl.Clear(gl.COLOR_BUFFER_BIT)
+	gl.Enable(gl.BLEND)
 	if points.Blended {
-		shaders = p.drops
+		p.drops.useFor(points)
 		gl.Enable(gl.PROGRAM_POINT_SIZE)
 		gl.BlendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ZERO)
 	} else {
-		gl.Disable(gl.PROGRAM_POINT_SIZE)
+		p.stars.useFor(points)
 		gl.BlendFunc(gl.ONE, gl.ONE)
 	}
-	gl.UseProgram(uint32(shaders))
-	gl.UniformMatrix4fv(shaders.uniform("viewProjection"), 1, false, &points.ViewProjection[0])
-	gl.Uniform4fv(shaders.uniform("colours"), int32(len(points.Colours)), &points.Colours[0][0])
-	gl.Uniform1f(shaders.uniform("sparsity"), points.Sparsity)
+	p.drawPoints(points)
+	gl.Disable(gl.PROGRAM_POINT_SIZE)
+	gl.Disable(gl.BLEND)
+}
+
+// useFor makes the program current, and sets those uniforms of the points that it has.
+func (p program) useFor(points *Points) {
+	gl.UseProgram(uint32(p))
+	gl.UniformMatrix4fv(p.uniform("viewProjection"), 1, false, &points.ViewProjection[0])
+	gl.Uniform4fv(p.uniform("colours"), int32(len(points.Colours)), &points.Colours[0][0])
+	gl.Uniform1f(p.uniform("sparsity"), points.Sparsity)
 }
 
 func (p *Painter) drawPoints(points *Points) {
 	gl.BindBuffer(gl.ARRAY_BUFFER, points.Vertices)
 	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, 0, 0)
 	gl.EnableVertexAttribArray(0)
-	gl.Enable(gl.BLEND)
 	if p.indirect {
 		gl.BindBuffer(gl.DRAW_INDIRECT_BUFFER, points.Command)
 		gl.DrawArraysIndirect(gl.POINTS, nil)
@@ -112,6 +130,5 @@ func (p *Painter) drawPoints(points *Points) {
 		gl.GetBufferSubData(gl.COPY_READ_BUFFER, 0, int(unsafe.Sizeof(count)), gl.Ptr(&count))
 		gl.DrawArrays(gl.POINTS, 0, count)
 	}
-	gl.Disable(gl.BLEND)
 	gl.DisableVertexAttribArray(0)
 }

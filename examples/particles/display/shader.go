@@ -16,16 +16,16 @@ var shaders embed.FS
 // program is a linked pair of shaders.
 type program uint32
 
-// link builds the program of shaders/name.vert and shaders/name.frag.
-func link(name string) (program, error) {
+// link builds a program from two files of the folder shaders.
+func link(vertex, fragment string) (program, error) {
 	p := gl.CreateProgram()
-	for suffix, stage := range map[string]uint32{".vert": gl.VERTEX_SHADER, ".frag": gl.FRAGMENT_SHADER} {
-		if err := attach(p, stage, "shaders/"+name+suffix); err != nil {
+	for name, stage := range map[string]uint32{vertex: gl.VERTEX_SHADER, fragment: gl.FRAGMENT_SHADER} {
+		if err := attach(p, stage, "shaders/"+name); err != nil {
 			return 0, err
 		}
 	}
 	gl.LinkProgram(p)
-	return program(p), outcome(name, p, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog)
+	return program(p), outcome(fragment, p, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog)
 }
 
 func attach(p, stage uint32, path string) error {
