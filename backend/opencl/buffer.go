@@ -31,6 +31,7 @@ func (c *clContext) createBuffer(flags uintptr, size int, host []byte) (driver.M
 }
 
 func (c *clContext) NewBuffer(desc driver.BufferDesc) (driver.Memory, error) {
+	c.late.reap()
 	flags, data := accessFlags(desc.Access), desc.Data
 	if desc.HostVisible {
 		flags |= cl.MemAllocHostPtr
@@ -81,7 +82,15 @@ func (c *clContext) NewSubBuffer(
 	return driver.Memory(id), c.explain(err)
 }
 
-func (c *clContext) ReleaseMemory(m driver.Memory) { cl.Release(&c.api.ReleaseMemObject, uintptr(m)) }
+func (c *clContext) ReleaseMemory(m driver.Memory) {
+	if c.late != nil {
+		if kind, _ := c.api.GetMemObjectInfo.Of(uintptr(m)).Word(cl.MemType, cl.IntSize); kind == cl.MemObjectImage1DBuffer {
+			c.late.release(&c.api.ReleaseMemObject, uintptr(m))
+			return
+		}
+	}
+	cl.Release(&c.api.ReleaseMemObject, uintptr(m))
+}
 
 func (q *queue) FillBuffer(dst driver.Memory, offset, size int, pattern []byte, o driver.Order) (driver.Event, error) {
 	if q.context.platform.isOclgrind() {

@@ -42,6 +42,16 @@ func TestConformanceAsDiscreteGPU(t *testing.T) {
 	conform(t, opencl.Discrete(d))
 }
 
+// A driver's use of freed memory shows only if the C library overwrites that.
+func TestClosingWithAPoisonedHeap(t *testing.T) {
+	needDriver(t)
+	needLinux(t)
+	output, err := child(t, "^TestConformance$/^Image$/^ClosedWhileQueued$",
+		"MALLOC_PERTURB_=165", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0").CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	require.Contains(t, string(output), "--- PASS: TestConformance/Image/ClosedWhileQueued")
+}
+
 // onOclgrind runs tests in a process whose only driver is Oclgrind, and returns
 // what its checks found. Those of addresses and races are always on.
 func onOclgrind(t *testing.T, uninitialized bool, run, skip string) (findings string) {

@@ -29,6 +29,8 @@ type clContext struct {
 	gl *glFunctions
 	// keeper is not nil if the driver mishandles aborted commands without events.
 	keeper *keeper
+	// late is not nil if the driver's launches do not hold all their arguments.
+	late *lateReleases
 	// hasUserEvents is set once there has been one.
 	hasUserEvents atomic.Bool
 	// aborted is set once a user event has failed. Aborting is held to fail one,
@@ -54,7 +56,7 @@ func (p *platform) newContext(devices []*device, extra ...uintptr) (*clContext, 
 		c.gates = newGates()
 	}
 	if p.isPoCL() {
-		c.keeper = &keeper{api: p.api}
+		c.keeper, c.late = &keeper{api: p.api}, &lateReleases{context: c}
 	}
 	defer cl.GuardSignals()()
 	call := cl.Begin()
@@ -117,6 +119,7 @@ func (c *clContext) discrete() bool {
 }
 
 func (c *clContext) Release() {
+	c.late.releaseAll()
 	c.keeper.release()
 	if c.canary != 0 {
 		c.ReleaseMemory(c.canary)

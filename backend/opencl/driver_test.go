@@ -80,6 +80,22 @@ func TestDriverChecksAStructWithoutAName(t *testing.T) {
 	require.ErrorIs(t, c.Queue().Launch(k, compute.Range{}, [2]int32{}), compute.ErrArgument)
 }
 
+func TestClosedSamplersDoNotPileUp(t *testing.T) {
+	c := openDriver(t)
+	live := func() int64 {
+		s, err := c.NewSampler(compute.SamplerOptions{})
+		require.NoError(t, err)
+		require.NoError(t, s.Close())
+		require.NoError(t, c.Queue().Finish(context.Background()))
+		b, err := c.NewBuffer(compute.BufferOptions{Size: 1})
+		require.NoError(t, err)
+		require.NoError(t, b.Close())
+		return opencl.LiveObjects(c.Device())
+	}
+	first := live()
+	assert.Equal(t, first, live())
+}
+
 func TestDriverHoldsBackOnlyWhatIsBehindAUserEvent(t *testing.T) {
 	c := openDriver(t)
 	k, gate := build(t, c, increment), newGate(t, c)

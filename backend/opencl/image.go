@@ -83,6 +83,7 @@ func (c *clContext) createImage(format cl.ImageFormat, desc driver.ImageDesc) (d
 }
 
 func (c *clContext) NewImage(desc driver.ImageDesc) (driver.Memory, error) {
+	c.late.reap()
 	m, err := c.createImage(cl.ImageFormat{Order: channelOrders[desc.Format.Order], Type: channelTypes[desc.Format.Type]}, desc)
 	if err != nil || desc.Kind == driver.Image1DBuffer {
 		return m, err
@@ -100,7 +101,9 @@ func (c *clContext) NewSampler(desc driver.SamplerDesc) (driver.Sampler, error) 
 	return driver.Sampler(id), c.explain(err)
 }
 
-func (c *clContext) ReleaseSampler(s driver.Sampler) { cl.Release(&c.api.ReleaseSampler, uintptr(s)) }
+func (c *clContext) ReleaseSampler(s driver.Sampler) {
+	c.late.release(&c.api.ReleaseSampler, uintptr(s))
+}
 
 func (q *queue) imageType(m driver.Memory) (uintptr, error) {
 	kind, err := q.api.GetMemObjectInfo.Of(uintptr(m)).Word(cl.MemType, cl.IntSize)

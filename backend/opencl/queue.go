@@ -29,6 +29,7 @@ func (c *clContext) NewQueue(d driver.Device, desc driver.QueueDesc) (driver.Que
 	if err != nil {
 		return nil, c.explain(err)
 	}
+	c.late.watch(q)
 	return q, nil
 }
 
@@ -171,6 +172,7 @@ func (q *queue) Flush() error {
 func (q *queue) flush() error { return q.context.explain(run(&q.api.Flush, q.id)) }
 
 func (q *queue) Release() {
+	q.context.late.forget(q)
 	q.aside.retire(0)
 	if g := q.context.gates; g != nil && g.postponeRelease(q) {
 		return

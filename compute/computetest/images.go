@@ -1,6 +1,7 @@
 package computetest
 
 import (
+	"errors"
 	"image"
 	"image/color"
 	"math"
@@ -264,6 +265,22 @@ var imageCases = []testCase{
 		f.fails(f.q.Launch(swap, one, dst, nil), compute.ErrArgument)
 		line := must(f.c.NewImage(compute.ImageOptions{Kind: compute.Image1D, Width: 2}))
 		f.fails(f.q.Launch(swap, one, dst, line), compute.ErrArgument, "image1d_t")
+	})},
+	{"Image/ClosedWhileQueued", withImages(func(f *fixture) {
+		sample, fetch := f.kernel("images", "sample"), f.kernel("images", "fetch")
+		sampled, fetched, pixels := zeros[float32](f, 1), zeros[float32](f, 1), arrayOf(f, compute.Float4{2}, compute.Float4{4})
+		img := must(f.c.NewImage(compute.ImageOptions{Width: 2, Height: 1, Format: floatPixels}))
+		f.ok(f.q.CopyToImage(img, img.Bounds(), pixels, compute.Layout{}))
+		line := compute.ImageOptions{Kind: compute.Image1DBuffer, Buffer: pixels, Format: floatPixels}
+		s := must(f.c.NewSampler(compute.SamplerOptions{Normalized: true, Addressing: compute.AddressRepeat}))
+		gate := must(f.c.NewUserEvent())
+		f.ok(f.q.Barrier(gate))
+		f.ok(f.q.Launch(sample, one, sampled, img, s, compute.Float2{1.25, 0.5}))
+		f.ok(f.q.Launch(fetch, one, fetched, must(f.c.NewImage(line)), 1))
+		f.ok(errors.Join(s.Close(), img.Close(), pixels.Close()))
+		f.ok(gate.Complete())
+		f.equal([]float32{2}, contents(f, sampled))
+		f.equal([]float32{4}, contents(f, fetched))
 	})},
 	{"Image/Samplers", withImages(func(f *fixture) {
 		sample, out := f.kernel("images", "sample"), zeros[float32](f, 1)

@@ -7,3 +7,7 @@ kernel void swap_channels(write_only image2d_t dst, read_only image2d_t src) {
 kernel void sample(global float *out, read_only image2d_t src, sampler_t s, float2 at) {
     *out = read_imagef(src, s, at).x;
 }
+
+kernel void fetch(global float *out, read_only image1d_buffer_t src, int at) {
+    *out = read_imagef(src, at).x;
+}
