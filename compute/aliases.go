@@ -5,22 +5,34 @@ import "github.com/kiln/kiln/compute/driver"
 // Backend is a way to reach devices, such as opencl.New() or mock.New().
 type Backend = driver.Backend
 
-// PlatformInfo and the types beside it describe platforms, devices and kernels.
-// Their fields are documented in package [driver].
+// The fields and methods of these types are documented in package [driver].
 type (
-	PlatformInfo    = driver.PlatformInfo
-	DeviceInfo      = driver.DeviceInfo
-	ImageLimits     = driver.ImageLimits
-	VectorWidths    = driver.VectorWidths
-	PartitionInfo   = driver.PartitionInfo
-	Version         = driver.Version
-	Param           = driver.Param
-	WorkGroupInfo   = driver.WorkGroupInfo
-	DeviceType      = driver.DeviceType
-	CacheKind       = driver.CacheKind
+	// PlatformInfo describes a platform.
+	PlatformInfo = driver.PlatformInfo
+	// DeviceInfo describes a device.
+	DeviceInfo = driver.DeviceInfo
+	// ImageLimits bounds a device's images.
+	ImageLimits = driver.ImageLimits
+	// VectorWidths gives a number of lanes for each scalar type.
+	VectorWidths = driver.VectorWidths
+	// PartitionInfo says how a device can be split.
+	PartitionInfo = driver.PartitionInfo
+	// Version is a version as text and as numbers.
+	Version = driver.Version
+	// Param describes a kernel's parameter.
+	Param = driver.Param
+	// WorkGroupInfo holds a kernel's limits and needs on one device.
+	WorkGroupInfo = driver.WorkGroupInfo
+	// DeviceType is a class of device.
+	DeviceType = driver.DeviceType
+	// CacheKind is the kind of cache in front of global memory.
+	CacheKind = driver.CacheKind
+	// LocalMemoryKind is where local memory lives.
 	LocalMemoryKind = driver.LocalMemoryKind
-	FloatConfig     = driver.FloatConfig
-	AddressSpace    = driver.AddressSpace
+	// FloatConfig is a set of floating-point capabilities.
+	FloatConfig = driver.FloatConfig
+	// AddressSpace is where a parameter points.
+	AddressSpace = driver.AddressSpace
 )
 
 // The device types. DefaultDevice selects a platform's default device, whatever

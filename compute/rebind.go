@@ -21,7 +21,7 @@ import (
 func (q *Queue) relaunch(k *kernel, r *Range, args []any) (done bool, err error) {
 	c := k.ctx
 	if q == nil || q.obj.ctx != c || q.options.Trace != nil || len(args) != len(k.slots) || c.lost.Load() != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // The long way reports a lost device.
 	}
 	var queued int32
 	q.mu.Lock()
