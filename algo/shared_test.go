@@ -99,7 +99,9 @@ func TestSharedBuffersNeedUse(t *testing.T) {
 		refused(algo.SortPairs(s.q, keys.Array, keys.Array), "overlaps")
 		_, err := algo.Sum(s.q, keys.Array, algo.Options{Result: algo.At(readOnly, 0)})
 		refused(err, "OpenGL would not see")
-		return nil
+		sum, err := algo.Sum(s.q, readOnly.Array)
+		assert.EqualValues(t, 3, sum)
+		return err
 	}, keys, readOnly))
 	assert.Equal(t, []uint32{2, 1}, s.drawn(1))
 }

@@ -7,7 +7,8 @@ const (
 	hostReads role = 1 << iota
 	hostWrites
 	mapping
-	onDevice role = 0
+	overwritten      // by a copy or a fill
+	onDevice    role = 0
 )
 
 // borrow holds m, which may be nil, for a command on q. The caller drops it.
@@ -35,13 +36,16 @@ func (m *memory) checkUse(at site, q *Queue, r role) error {
 		} else if on != q {
 			return at.errorf(ErrArgument, "%v is shared with OpenGL, and Use has it on another queue; use that one", m)
 		}
+		if m.access == ReadOnly && r&(hostWrites|overwritten) != 0 && !s.carrying.Load() {
+			return at.errorf(ErrArgument, "%v is shared as ReadOnly, so OpenGL would not see the change; share it as ReadWrite", m)
+		}
 	}
 	if r&mapping == 0 && m.mappedForWriting() {
 		if err := m.checkUnmapped(at); err != nil {
 			return err
 		}
 	}
-	if r != onDevice && !m.hostAccess.allows(r&hostReads != 0, r&hostWrites != 0) {
+	if r&(hostReads|hostWrites) != 0 && !m.hostAccess.allows(r&hostReads != 0, r&hostWrites != 0) {
 		return at.errorf(ErrArgument, "%v was made with %v; make it with HostReadWrite, or copy through another",
 			m, m.hostAccess)
 	}
@@ -53,6 +57,9 @@ func (m *memory) mappedForWriting() bool { return m.root.mappings.writers.Load()
 
 // borrowBytes borrows a buffer of which size bytes at off will be touched.
 func (q *Queue) borrowBytes(at site, what string, m *memory, off, size int, r role) error {
+	if size == 0 {
+		r &^= overwritten
+	}
 	if err := q.borrow(at, what, m, r); err != nil {
 		return err
 	}
@@ -72,11 +79,15 @@ func (m *memory) name() string {
 }
 
 // borrowPair borrows both sides of a copy, or neither.
-func (q *Queue) borrowPair(at site, whatA string, a *memory, whatB string, b *memory) error {
-	if err := q.borrow(at, whatA, a, onDevice); err != nil {
+func (q *Queue) borrowPair(at site, whatA string, a *memory, whatB string, b *memory, toA bool) error {
+	roleA, roleB := onDevice, overwritten
+	if toA {
+		roleA, roleB = roleB, roleA
+	}
+	if err := q.borrow(at, whatA, a, roleA); err != nil {
 		return err
 	}
-	if err := q.borrow(at, whatB, b, onDevice); err != nil {
+	if err := q.borrow(at, whatB, b, roleB); err != nil {
 		a.drop()
 		return err
 	}

@@ -149,6 +149,8 @@ type share struct {
 	freed func()
 	// queue is the one that may use the memory now, if any.
 	queue atomic.Pointer[Queue]
+	// carrying is set while the owner itself moves the contents.
+	carrying atomic.Bool
 }
 
 // An allocation is a root memory as the bridge sees it.
@@ -171,9 +173,10 @@ func (a *allocation) Owner(bridge.Key) any {
 	return a.share.owner
 }
 
-func (a *allocation) Admit(_ bridge.Key, v any) bool {
+func (a *allocation) Admit(_ bridge.Key, v any, carrying bool) {
 	q, _ := v.(*Queue)
-	return a.share.queue.CompareAndSwap(nil, q)
+	a.share.carrying.Store(carrying)
+	a.share.queue.Store(q)
 }
 
 func (a *allocation) Revoke(bridge.Key) { a.share.queue.Store(nil) }

@@ -25,7 +25,7 @@ func (q *Queue) copyImage(cmd command, dst *memory, origin [3]int, src *memory, 
 		return nil, err
 	}
 	defer src.drop()
-	to, _, err := q.borrowArea(cmd.at, "destination image", dst, Region{origin, size}, onDevice)
+	to, _, err := q.borrowArea(cmd.at, "destination image", dst, Region{origin, size}, overwritten)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (q *Queue) copyPixels(cmd command, img *memory, region Region, buf *memory,
 	if toImage {
 		cmd.at.label = img.name()
 	}
-	if err := q.borrowPair(cmd.at, "image", img, "buffer", buf); err != nil {
+	if err := q.borrowPair(cmd.at, "image", img, "buffer", buf, toImage); err != nil {
 		return nil, err
 	}
 	defer img.drop()

@@ -221,7 +221,7 @@ func (q *Queue) SubmitCopyRect(dst, src Buffer, r Rect, opts ...CommandOptions) 
 
 func (q *Queue) copyRect(cmd command, dst, src *memory, r Rect) (Event, error) {
 	cmd.at = site{"copy", dst.name()}
-	if err := q.borrowPair(cmd.at, "destination buffer", dst, "source buffer", src); err != nil {
+	if err := q.borrowPair(cmd.at, "destination buffer", dst, "source buffer", src, true); err != nil {
 		return nil, err
 	}
 	defer dst.drop()

@@ -15,8 +15,8 @@ import (
 // before reading. The zero Trace is ready for use, and it is safe for concurrent
 // use.
 type Trace struct {
-	// Limit is how many of the latest commands are kept for [Trace.WriteJSON]; zero
-	// means 65,536. Set it before the first use.
+	// Limit is how many commands are kept for [Trace.WriteJSON], those last seen to
+	// finish; zero means 65,536. Set it before the first use.
 	Limit int
 
 	mu     sync.Mutex

@@ -105,7 +105,7 @@ func (q *Queue) SubmitCopy(dst Buffer, dstOff int, src Buffer, srcOff, size int,
 
 func (q *Queue) copyBytes(cmd command, dst *memory, dstOff int, src *memory, srcOff, size int) (Event, error) {
 	cmd.at = site{"copy", dst.name()}
-	if err := q.borrowBytes(cmd.at, "destination buffer", dst, dstOff, size, onDevice); err != nil {
+	if err := q.borrowBytes(cmd.at, "destination buffer", dst, dstOff, size, overwritten); err != nil {
 		return nil, err
 	}
 	defer dst.drop()

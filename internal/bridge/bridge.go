@@ -80,8 +80,8 @@ type Memory interface {
 	Share(_ Key, owner any, freed func())
 	// Owner returns what Share was given, or nil.
 	Owner(Key) any
-	// Admit allows use on q, a *compute.Queue. It reports false if the memory is
-	// already admitted.
-	Admit(_ Key, q any) bool
+	// Admit allows use on q, a *compute.Queue. ReadOnly memory can be written only
+	// while the owner is carrying its contents in.
+	Admit(_ Key, q any, carrying bool)
 	Revoke(Key)
 }

@@ -15,7 +15,7 @@ import (
 type BufferOptions struct {
 	Label string
 	// Access limits kernels. Bytes that they do not write survive in every mode.
-	// A ReadOnly object is never copied back, so no other command may write it.
+	// A ReadOnly object is never copied back, so writes, fills and copies to it fail.
 	Access compute.Access
 	// Offset and Size pick the bytes that [Link.WrapBuffer] wraps. A zero Size
 	// reaches the end.

@@ -84,9 +84,9 @@ func (l *lease) add(o *object) (err error) {
 }
 
 // admit lets commands on the lease's queue use the objects, and revoke stops that.
-func (l *lease) admit() {
+func (l *lease) admit(carrying bool) {
 	for _, o := range l.objects {
-		o.user.memory.Admit(bridge.Key{}, l.queue)
+		o.user.memory.Admit(bridge.Key{}, l.queue, carrying)
 	}
 }
 
@@ -112,12 +112,13 @@ func (l *lease) acquire() error {
 			return err
 		}
 	}
-	l.admit()
+	l.admit(true)
 	for _, o := range l.objects {
 		if err := l.carryIn(o); err != nil {
 			return join(err, l.giveBack(true))
 		}
 	}
+	l.admit(false)
 	return nil
 }
 
@@ -130,7 +131,7 @@ func (l *lease) release(onGL bool) (err error) {
 	defer l.finish()
 	l.replaceClosedQueue()
 	changed := l.chooseCopiesOut(onGL)
-	l.admit()
+	l.admit(true)
 	for _, o := range l.objects {
 		if err == nil && o.returning {
 			err = l.link.wrap(useSite, l.carryOut(o))

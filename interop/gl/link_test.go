@@ -169,7 +169,6 @@ func TestDirections(t *testing.T) {
 	}{
 		{glshare.BufferOptions{}, 2, 20},
 		{glshare.BufferOptions{Access: compute.WriteOnly}, 2, 20},
-		{glshare.BufferOptions{Access: compute.ReadOnly}, 2, 2},
 		{glshare.BufferOptions{Discard: true}, 10, 20},
 		{glshare.BufferOptions{GLReadOnly: true}, 10, 20},
 	} {
@@ -181,6 +180,36 @@ func TestDirections(t *testing.T) {
 		require.NoError(t, s.Use(q, func() error { return errors.Join(q.Read(b, 0, seen), q.Write(b, 0, []byte{20})) }, b))
 		assert.Equal(t, []byte{c.kernelsSee, c.gl}, append(seen, g.Buffer(1)...), "%+v", c.options)
 	}
+}
+
+func TestReadOnlyObjectsRefuseEveryChange(t *testing.T) {
+	g, s, q := inMemory(t)
+	g.SetBuffer(1, []byte{1, 2, 3, 4})
+	require.NoError(t, g.SetTexture(2, gltest.Part{}, gltest.Image{Size: [3]int{1, 1}}))
+	b := must(s.WrapBuffer(1, glshare.BufferOptions{Access: compute.ReadOnly}))
+	img := must(s.WrapTexture(2, glshare.ImageOptions{Access: compute.ReadOnly}))
+	own := must(s.Context().NewBuffer(compute.BufferOptions{Size: 4}))
+	ownImage := must(s.Context().NewImage(compute.ImageOptions{Width: 1, Height: 1}))
+	seen, whole := make([]byte, 4), compute.Region{Size: [3]int{1, 1, 1}}
+
+	require.NoError(t, s.Use(q, func() error {
+		for name, err := range map[string]error{
+			"write":      q.Write(b, 0, seen),
+			"upload":     q.Upload(b, 0, seen),
+			"fill":       q.Fill(b, 0, 4, []byte{9}),
+			"copy":       q.Copy(b, 0, own, 0, 4),
+			"rect":       q.CopyRect(b, own, compute.Rect{Width: 4, Height: 1}),
+			"from image": q.CopyFromImage(b, compute.Layout{}, ownImage, whole),
+			"to image":   q.CopyToImage(img, whole, own, compute.Layout{}),
+			"image copy": q.CopyImage(img, [3]int{}, ownImage, whole),
+			"image fill": q.FillImage(img, whole, compute.Color{}),
+		} {
+			assert.ErrorContains(t, err, "shared as ReadOnly", name)
+		}
+		return errors.Join(q.CopyImage(ownImage, [3]int{}, img, whole), q.CopyFromImage(own, compute.Layout{}, img, whole),
+			q.CopyToImage(ownImage, whole, b, compute.Layout{}), q.Copy(own, 0, b, 0, 4), q.Read(own, 0, seen))
+	}, b, img))
+	assert.Equal(t, []byte{1, 2, 3, 4}, seen)
 }
 
 func TestDoublePublishesOnlySuccess(t *testing.T) {
