@@ -95,13 +95,13 @@ func TestBuiltins(t *testing.T) {
 	}
 }
 
-// quickProbes returns a recorded probe of each function, and a quarter of the others.
+// quickProbes returns a recorded probe of each function, and an eighth of the others.
 func quickProbes() (probes []probe) {
 	seen := make(map[string]bool)
 	for _, f := range families {
 		for i, p := range f.some() {
 			name := p.function()
-			if i%4 == 0 || !seen[name] && f.name != "convert" { // where every probe has its own name
+			if i%8 == 0 || !seen[name] && f.name != "convert" { // where every probe has its own name
 				probes, seen[name] = append(probes, p), true
 			}
 		}

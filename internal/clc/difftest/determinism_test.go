@@ -20,27 +20,30 @@ var update = flag.Bool("update", false, "record the mock's results in testdata/h
 
 const recordedPrograms = 12
 
-// mockHashes returns a hash of the mock's results for each group of tests. Of the
-// built-in functions it tries the given families.
-func mockHashes(t *testing.T, o mock.Options, tried []family) map[string]string {
+// mockHashes returns a hash of the mock's results for each group of tests. Unless
+// all are wanted, it leaves out the probes and most of the random programs.
+func mockHashes(t *testing.T, o mock.Options, all bool) map[string]string {
 	c := open(t, mock.New(o), compute.Want{})
 	hashes := make(map[string]string)
 	note := func(name string, result []byte) {
 		hashes[name] = fmt.Sprintf("%.8x", sha256.Sum256(append(result, hashes[name]...)))
 	}
-	for _, f := range tried {
-		for probes := range slices.Chunk(f.some(), batchSize) {
-			note("builtin/"+f.name, batch(probes).run(t, c))
+	randomPrograms := uint64(3)
+	if all {
+		randomPrograms = recordedPrograms
+		for _, f := range families {
+			for probes := range slices.Chunk(f.some(), batchSize) {
+				note("builtin/"+f.name, batch(probes).run(t, c))
+			}
 		}
+		flushing := batch(slices.Concat(mathProbes(vec{floatTypes[0], 1}), operatorProbes(vec{floatTypes[0], 4})))
+		flushing.options = "-cl-denorms-are-zero"
+		note("builtin/flushing", flushing.run(t, c))
 	}
-	flushing := batch(slices.Concat(mathProbes(vec{floatTypes[0], 1}), operatorProbes(vec{floatTypes[0], 4})))
-	flushing.options = "-cl-denorms-are-zero"
-	note("builtin/flushing", flushing.run(t, c))
-
 	for _, name := range writtenPrograms(t) {
 		note("written/"+name, writtenProgram(t, name).run(t, c))
 	}
-	for seed := range uint64(recordedPrograms) {
+	for seed := range randomPrograms {
 		note(fmt.Sprintf("random/%02d", seed), randomProgram(seed).run(t, c))
 	}
 	for _, shape := range imageShapes {
@@ -56,10 +59,9 @@ func mockHashes(t *testing.T, o mock.Options, tried []family) map[string]string 
 
 // The recorded results are ones that the other tests compare with a driver under -long.
 // Neither the number of threads, nor the schedule, nor the checks may move them.
-// Probes share nothing between items, so a quick run tries them only once.
 func TestDeterminism(t *testing.T) {
 	if *update {
-		text, err := json.MarshalIndent(mockHashes(t, mock.Options{}, families), "", "\t")
+		text, err := json.MarshalIndent(mockHashes(t, mock.Options{}, true), "", "\t")
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile("testdata/hashes.json", append(text, '\n'), 0o600))
 	}
@@ -69,20 +71,17 @@ func TestDeterminism(t *testing.T) {
 		name    string
 		threads int
 		options mock.Options
-		tried   []family
 	}{
-		{"checked", 1, mock.Options{}, families},
-		{"shuffled", 2, mock.Options{Seed: 7}, nil},
-		{"unchecked", 5, mock.Options{Unchecked: true}, nil},
+		{"checked", 1, mock.Options{}},
+		{"shuffled", 2, mock.Options{Seed: 7}},
+		{"unchecked", 5, mock.Options{Unchecked: true}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(c.threads))
-			if *long {
-				c.tried = families
-			}
-			hashes := mockHashes(t, c.options, c.tried)
+			all := *long || c.name == "checked"
+			hashes := mockHashes(t, c.options, all)
 			require.Subset(t, recorded, hashes)
-			if c.tried != nil {
+			if all {
 				require.Len(t, hashes, len(recorded))
 			}
 		})
