@@ -24,7 +24,7 @@ type Coverage struct {
 	Dir string
 
 	mu     sync.Mutex
-	open   map[*session][]*vm.Program
+	open   map[*simulation][]*vm.Program
 	closed lineCounts // of the contexts that have been closed
 }
 
@@ -46,17 +46,17 @@ func (counts lineCounts) add(programs []*vm.Program) {
 	}
 }
 
-func (c *Coverage) track(s *session, p *vm.Program) {
+func (c *Coverage) track(s *simulation, p *vm.Program) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.open == nil {
-		c.open, c.closed = map[*session][]*vm.Program{}, lineCounts{}
+		c.open, c.closed = map[*simulation][]*vm.Program{}, lineCounts{}
 	}
 	c.open[s] = append(c.open[s], p)
 }
 
-// retire keeps the counts of a closed session, and lets its programs go.
-func (c *Coverage) retire(s *session) {
+// retire keeps the counts of a closed simulation, and lets its programs go.
+func (c *Coverage) retire(s *simulation) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.closed.add(c.open[s])

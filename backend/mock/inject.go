@@ -56,9 +56,9 @@ func (b *Backend) ClearFailures() int {
 // opened afterwards work.
 func (b *Backend) LoseDevice() {
 	b.mu.Lock()
-	sessions := slices.Clone(b.sessions)
+	simulations := slices.Clone(b.simulations)
 	b.mu.Unlock()
-	for _, s := range sessions {
+	for _, s := range simulations {
 		s.mu.Lock()
 		s.lose(errorf(driver.ErrDeviceLost, "the device was lost by mock.Backend.LoseDevice"))
 		s.mu.Unlock()

@@ -22,11 +22,11 @@ func (q *queue) Launch(l *driver.Launch, o driver.Order) (driver.Event, error) {
 		copy(c.Global[:], l.Global[:l.Dims])
 		copy(c.Local[:], local[:l.Dims])
 		c.Offset = l.Offset
-		q.session.keepArguments(c, l.Args)
+		q.simulation.keepArguments(c, l.Args)
 	})
 }
 
-func (s *session) keepArguments(c *command, args []driver.Arg) {
+func (s *simulation) keepArguments(c *command, args []driver.Arg) {
 	size := 0
 	for i := range args {
 		size += len(args[i].Bytes)

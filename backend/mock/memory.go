@@ -66,13 +66,13 @@ func (m *memory) pitches() (row, slice int) {
 	return row, row * m.extent[1]
 }
 
-func (s *session) memory(handle driver.Memory) *memory {
+func (s *simulation) memory(handle driver.Memory) *memory {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.memories.get(handle)
 }
 
-func (s *session) NewBuffer(desc driver.BufferDesc) (driver.Memory, error) {
+func (s *simulation) NewBuffer(desc driver.BufferDesc) (driver.Memory, error) {
 	m := &memory{label: desc.Label, size: desc.Size, access: desc.Access, charge: int64(desc.Size)}
 	m.storage = s.newStorage(desc.Size, desc.Uninitialized && len(desc.Data) == 0)
 	handle, err := s.addMemory(OpNewBuffer, m)
@@ -82,14 +82,14 @@ func (s *session) NewBuffer(desc driver.BufferDesc) (driver.Memory, error) {
 	return handle, err
 }
 
-func (s *session) NewSubBuffer(
+func (s *simulation) NewSubBuffer(
 	parent driver.Memory, offset, size int, access driver.Access, label string,
 ) (driver.Memory, error) {
 	m := &memory{label: label, storage: s.memory(parent).storage, offset: offset, size: size, access: access}
 	return s.addMemory(OpNewBuffer, m)
 }
 
-func (s *session) NewImage(desc driver.ImageDesc) (driver.Memory, error) {
+func (s *simulation) NewImage(desc driver.ImageDesc) (driver.Memory, error) {
 	m := &memory{label: desc.Label, access: desc.Access, image: true, kind: desc.Kind, format: desc.Format, extent: desc.Size}
 	_, slice := m.pitches()
 	m.size = slice * desc.Size[2]
@@ -101,7 +101,7 @@ func (s *session) NewImage(desc driver.ImageDesc) (driver.Memory, error) {
 	return s.addMemory(OpNewImage, m)
 }
 
-func (s *session) addMemory(op Op, m *memory) (driver.Memory, error) {
+func (s *simulation) addMemory(op Op, m *memory) (driver.Memory, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.admit(op, m.label); err != nil {
@@ -113,15 +113,15 @@ func (s *session) addMemory(op Op, m *memory) (driver.Memory, error) {
 	return s.memories.add(m), nil
 }
 
-func (s *session) ReleaseMemory(handle driver.Memory) {
+func (s *simulation) ReleaseMemory(handle driver.Memory) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_ = s.account(s.memories.remove(handle), -1) // Giving back cannot fail.
 }
 
-// account charges every device of the session for m, or with a sign of -1
+// account charges every device of the simulation for m, or with a sign of -1
 // refunds them.
-func (s *session) account(m *memory, sign int) error {
+func (s *simulation) account(m *memory, sign int) error {
 	b := s.backend
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -144,7 +144,7 @@ func (s *session) account(m *memory, sign int) error {
 	return nil
 }
 
-func (s *session) ImageFormats(driver.ImageKind, driver.Access) ([]driver.ImageFormat, error) {
+func (s *simulation) ImageFormats(driver.ImageKind, driver.Access) ([]driver.ImageFormat, error) {
 	formats := slices.Clone(texel.Formats())
 	for _, d := range s.devices {
 		if !d.info.Images {
@@ -163,7 +163,7 @@ type pinned struct {
 	data    []byte
 }
 
-func (s *session) NewHostMemory(size int) (driver.HostMemory, error) {
+func (s *simulation) NewHostMemory(size int) (driver.HostMemory, error) {
 	if err := s.admitUnlocked(OpNewPinned, ""); err != nil {
 		return nil, err
 	}

@@ -84,12 +84,12 @@ type Backend struct {
 	printing sync.Mutex // guards options.Printf
 
 	// mu guards the fields below and the memory use of the devices. It may be
-	// taken while a session's lock is held.
-	mu       sync.Mutex
-	sessions []*session
-	live     Objects
-	failures []Failure
-	log      commandLog
+	// taken while a simulation's lock is held.
+	mu          sync.Mutex
+	simulations []*simulation
+	live        Objects
+	failures    []Failure
+	log         commandLog
 }
 
 // New returns a backend. Of several options, the last counts.

@@ -71,7 +71,7 @@ func (p *platform) NewContext(devices []driver.Device) (driver.Context, error) {
 	if _, err := p.backend.injected(OpNewContext, ""); err != nil {
 		return nil, err
 	}
-	return newSession(p.backend, own), nil
+	return newSimulation(p.backend, own), nil
 }
 
 type device struct {

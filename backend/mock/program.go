@@ -14,19 +14,19 @@ import (
 )
 
 type program struct {
-	session *session
-	source  string
-	options []string
-	log     string
-	code    *vm.Program
+	simulation *simulation
+	source     string
+	options    []string
+	log        string
+	code       *vm.Program
 }
 
-// Build compiles once, for what all the session's devices have in common.
-func (s *session) Build(desc driver.ProgramDesc) (driver.Program, error) {
+// Build compiles once, for what all the simulation's devices have in common.
+func (s *simulation) Build(desc driver.ProgramDesc) (driver.Program, error) {
 	if err := s.admitUnlocked(OpBuild, desc.Label); err != nil {
 		return nil, err
 	}
-	p := &program{session: s, source: desc.Source, options: slices.Clone(desc.Options)}
+	p := &program{simulation: s, source: desc.Source, options: slices.Clone(desc.Options)}
 	var err error
 	if len(desc.Binaries) > 0 {
 		p.source, p.options, err = decodeBinary(desc.Binaries[0])
@@ -42,7 +42,7 @@ func (s *session) Build(desc driver.ProgramDesc) (driver.Program, error) {
 }
 
 func (p *program) compile(name string) error {
-	s := p.session
+	s := p.simulation
 	options := p.options
 	if slices.ContainsFunc(s.devices, func(d *device) bool { return d.info.FloatConfig&driver.FloatDenormals == 0 }) {
 		options = append(slices.Clip(options), "-cl-denorms-are-zero")
@@ -66,7 +66,7 @@ func (p *program) compile(name string) error {
 }
 
 // checkConstants holds each constant variable to the devices' limit.
-func (s *session) checkConstants(checked *tree.Program) error {
+func (s *simulation) checkConstants(checked *tree.Program) error {
 	for _, d := range s.devices {
 		for _, v := range checked.Globals {
 			if limit := d.info.MaxConstantBuffer; limit > 0 && int64(v.Type.Size) > limit {
@@ -88,8 +88,8 @@ func compileError(err error) error {
 	return failure
 }
 
-// target is the language that every device of the session speaks.
-func (s *session) target() clc.Target {
+// target is the language that every device of the simulation speaks.
+func (s *simulation) target() clc.Target {
 	t := clc.Target{Images: true, Extensions: append(slices.Clone(s.devices[0].info.Extensions), extensionDouble)}
 	for _, d := range s.devices {
 		t.Images = t.Images && d.info.Images
@@ -107,10 +107,10 @@ func (s *session) target() clc.Target {
 }
 
 func (p *program) Log() string { return p.log }
-func (p *program) Release()    { p.session.backend.count(&p.session.backend.live.Programs, -1) }
+func (p *program) Release()    { p.simulation.backend.count(&p.simulation.backend.live.Programs, -1) }
 
 func (p *program) Binaries() ([][]byte, error) {
-	binaries := make([][]byte, len(p.session.devices))
+	binaries := make([][]byte, len(p.simulation.devices))
 	for i := range binaries {
 		binaries[i] = encodeBinary(p.source, p.options)
 	}
@@ -132,7 +132,7 @@ type kernel struct {
 }
 
 func (p *program) NewKernel(name string) (driver.Kernel, error) {
-	s := p.session
+	s := p.simulation
 	if err := s.admitUnlocked(OpNewKernel, name); err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (p *program) NewKernel(name string) (driver.Kernel, error) {
 }
 
 func (k *kernel) Release() {
-	b := k.program.session.backend
+	b := k.program.simulation.backend
 	b.count(&b.live.Kernels, -1)
 }
 

@@ -12,11 +12,11 @@ import (
 const maxBacklog = 1024
 
 type queue struct {
-	session *session
-	device  *device
-	desc    driver.QueueDesc
+	simulation *simulation
+	device     *device
+	desc       driver.QueueDesc
 
-	// The session's lock guards the rest.
+	// The simulation's lock guards the rest.
 	first, last *command // the unfinished commands
 	length      int
 	unflushed   *command // the first of them that is not flushed
@@ -25,13 +25,13 @@ type queue struct {
 	faults      faultList
 }
 
-func (s *session) NewQueue(d driver.Device, desc driver.QueueDesc) (driver.Queue, error) {
+func (s *simulation) NewQueue(d driver.Device, desc driver.QueueDesc) (driver.Queue, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.admit(OpNewQueue, desc.Label); err != nil {
 		return nil, err
 	}
-	q := &queue{session: s, desc: desc}
+	q := &queue{simulation: s, desc: desc}
 	q.device, _ = d.(*device)
 	s.queues = append(s.queues, q)
 	s.backend.count(&s.backend.live.Queues, 1)
@@ -39,7 +39,7 @@ func (s *session) NewQueue(d driver.Device, desc driver.QueueDesc) (driver.Queue
 }
 
 func (q *queue) Release() {
-	s := q.session
+	s := q.simulation
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.queues = without(s.queues, q)
@@ -49,7 +49,7 @@ func (q *queue) Release() {
 }
 
 func (q *queue) Flush() error {
-	s := q.session
+	s := q.simulation
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.flush(q)
@@ -58,7 +58,7 @@ func (q *queue) Flush() error {
 }
 
 func (q *queue) Finish(ctx context.Context) error {
-	s := q.session
+	s := q.simulation
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.flush(q)
@@ -70,8 +70,8 @@ func (q *queue) Finish(ctx context.Context) error {
 
 // TakeFault implements driver.FaultReporter.
 func (q *queue) TakeFault() error {
-	q.session.mu.Lock()
-	defer q.session.mu.Unlock()
+	q.simulation.mu.Lock()
+	defer q.simulation.mu.Unlock()
 	return q.faults.take()
 }
 
@@ -83,9 +83,9 @@ func (q *queue) Barrier(o driver.Order) (driver.Event, error) {
 	return q.enqueue(OpBarrier, o, func(*command) {})
 }
 
-// enqueue adds a command, which describe fills in with the session locked.
+// enqueue adds a command, which describe fills in with the simulation locked.
 func (q *queue) enqueue(op Op, o driver.Order, describe func(*command)) (driver.Event, error) {
-	s := q.session
+	s := q.simulation
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if q.length >= maxBacklog {
@@ -122,7 +122,7 @@ func (q *queue) enqueue(op Op, o driver.Order, describe func(*command)) (driver.
 func (q *queue) order(c *command, wait []driver.Event) {
 	c.blockers = 1
 	for _, e := range wait {
-		before := q.session.events.get(e)
+		before := q.simulation.events.get(e)
 		c.waitFor(before, true)
 		if other := before.queue; other != nil && before.status == driver.Queued && !slices.Contains(q.needs, other) {
 			q.needs = append(q.needs, other)

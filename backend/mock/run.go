@@ -13,7 +13,7 @@ import (
 	"github.com/kiln/kiln/internal/texel"
 )
 
-// A runner holds what a session's launches reuse.
+// A runner holds what a simulation's launches reuse.
 type runner struct {
 	machine vm.Machine
 	options vm.Options

@@ -8,11 +8,11 @@ import (
 	"github.com/kiln/kiln/compute/driver"
 )
 
-// The methods in this file are called with the session locked.
+// The methods in this file are called with the simulation locked.
 
 // flush lets the commands of q run. With a seed, other queues may start too, as
 // they may on a real device.
-func (s *session) flush(q *queue) {
+func (s *simulation) flush(q *queue) {
 	if s.shuffle != nil && q.unflushed != nil {
 		for _, other := range s.queues {
 			if other != q && other.unflushed != nil && s.shuffle.IntN(3) != 0 {
@@ -24,7 +24,7 @@ func (s *session) flush(q *queue) {
 }
 
 // submit flushes q and the queues that its commands wait for.
-func (s *session) submit(q *queue) {
+func (s *simulation) submit(q *queue) {
 	for c := q.unflushed; c != nil; c = c.next {
 		c.status, c.Times.Submitted = driver.Submitted, s.clock.after(0)
 		s.unblock(c)
@@ -37,7 +37,7 @@ func (s *session) submit(q *queue) {
 	}
 }
 
-func (s *session) unblock(c *command) {
+func (s *simulation) unblock(c *command) {
 	if c.blockers--; c.blockers > 0 {
 		return
 	}
@@ -50,10 +50,10 @@ func (s *session) unblock(c *command) {
 }
 
 // canRun reports whether runNext may be called.
-func (s *session) canRun() bool { return s.current == nil && len(s.ready) > 0 }
+func (s *simulation) canRun() bool { return s.current == nil && len(s.ready) > 0 }
 
-// runNext runs the first ready command, and unlocks the session meanwhile.
-func (s *session) runNext() {
+// runNext runs the first ready command, and unlocks the simulation meanwhile.
+func (s *simulation) runNext() {
 	c, _ := heap.Pop(&s.ready).(*command)
 	s.current, c.status, c.Times.Start = c, driver.Running, s.clock.after(0)
 	switch {
@@ -83,9 +83,9 @@ func (s *session) runNext() {
 	s.complete(c)
 }
 
-// execute does the work of s.current, with the session unlocked. It returns the
+// execute does the work of s.current, with the simulation unlocked. It returns the
 // cost on the virtual clock.
-func (s *session) execute(c *command) (cost time.Duration, fault error) {
+func (s *simulation) execute(c *command) (cost time.Duration, fault error) {
 	if c.Op == OpLaunch {
 		steps, fault := s.runner.launch(c)
 		return time.Duration(steps) * stepCost, fault
@@ -103,7 +103,7 @@ func (c *command) report(fault error) {
 }
 
 // complete ends a command that has had its turn, or a user event.
-func (s *session) complete(c *command) {
+func (s *simulation) complete(c *command) {
 	c.status = driver.Complete
 	for _, d := range c.dependents {
 		if d.listed {
@@ -123,15 +123,15 @@ func (s *session) complete(c *command) {
 	s.pool.drop(c)
 }
 
-// noteLoss ends the session if err says that the device is lost.
-func (s *session) noteLoss(err error) {
+// noteLoss ends the simulation if err says that the device is lost.
+func (s *simulation) noteLoss(err error) {
 	if err != nil && errors.Is(err, driver.ErrDeviceLost) {
 		s.lose(err)
 	}
 }
 
 // lose makes every pending command fail with err.
-func (s *session) lose(err error) {
+func (s *simulation) lose(err error) {
 	if s.lost != nil {
 		return
 	}

@@ -28,7 +28,7 @@ type storage struct {
 	buffer vm.Buffer
 }
 
-func (s *session) newStorage(size int, undefined bool) *storage {
+func (s *simulation) newStorage(size int, undefined bool) *storage {
 	return &storage{size: size, undefined: undefined && s.options.Skip&CheckUninitialized == 0}
 }
 

@@ -47,7 +47,7 @@ func hostSide(h driver.Host) side {
 }
 
 func (q *queue) span(s driver.Span) side {
-	return side{memory: q.session.memory(s.Memory), offset: s.Offset, rowPitch: s.RowPitch, slicePitch: s.SlicePitch}
+	return side{memory: q.simulation.memory(s.Memory), offset: s.Offset, rowPitch: s.RowPitch, slicePitch: s.SlicePitch}
 }
 
 // packed is the side of a buffer whose rows lie back to back.
@@ -56,7 +56,7 @@ func (q *queue) packed(m driver.Memory, offset int, size [3]int) side {
 }
 
 func (q *queue) area(a driver.Area) side {
-	m := q.session.memory(a.Memory)
+	m := q.simulation.memory(a.Memory)
 	s := side{memory: m}
 	s.rowPitch, s.slicePitch = m.pitches()
 	s.offset = s.at(a.Origin[1], a.Origin[2]) + a.Origin[0]*m.format.PixelSize()
@@ -131,7 +131,7 @@ func (q *queue) FillImage(dst driver.Area, size [3]int, color [4]uint32, o drive
 func (q *queue) fill(dst side, size [3]int, pattern []byte, o driver.Order) (driver.Event, error) {
 	return q.enqueue(OpFill, o, func(c *command) {
 		c.setSides(dst, side{}, size)
-		c.bytes = q.session.pool.bytes.resize(c.bytes, len(pattern))
+		c.bytes = q.simulation.pool.bytes.resize(c.bytes, len(pattern))
 		copy(c.bytes, pattern)
 	})
 }
@@ -175,7 +175,7 @@ func (c *command) rows(yield func(row, slice int) bool) {
 }
 
 // move does the work of any command but a launch.
-func (s *session) move(c *command) {
+func (s *simulation) move(c *command) {
 	dst, src, width := c.dst.buffer(), c.src.buffer(), c.size[0]
 	for row, slice := range c.rows {
 		to, from := c.dst.at(row, slice), c.src.at(row, slice)

@@ -28,21 +28,21 @@ func (g goal) met() bool {
 		(g.queue == nil || g.queue.first == nil || g.queue.first.sequence > g.horizon)
 }
 
-func (s *session) reached(g goal) bool {
+func (s *simulation) reached(g goal) bool {
 	busy := s.current != nil && s.current.sequence <= g.horizon ||
 		len(s.ready) > 0 && s.ready[0].command.sequence <= g.horizon
 	return g.met() && (!g.idle || !busy)
 }
 
 // settle follows a flush. The unchecked preset only starts the work.
-func (s *session) settle() {
+func (s *simulation) settle() {
 	_ = s.await(context.Background(), goal{}) // Nothing cancels it.
 }
 
 // await runs commands until g is reached. If ctx can end, they run on another
-// goroutine, so that they can go on after it has. The session is locked, except
+// goroutine, so that they can go on after it has. The simulation is locked, except
 // while await sleeps or a command runs.
-func (s *session) await(ctx context.Context, g goal) error {
+func (s *simulation) await(ctx context.Context, g goal) error {
 	g.horizon = s.sequence
 	g.idle = g.idle || !s.options.Unchecked
 	defer s.startWorker()
@@ -63,7 +63,7 @@ func (s *session) await(ctx context.Context, g goal) error {
 	return nil
 }
 
-func (s *session) sleep(ctx context.Context, g goal) {
+func (s *simulation) sleep(ctx context.Context, g goal) {
 	var w *waiter
 	if n := len(s.spareWaiters); n > 0 {
 		w, s.spareWaiters = s.spareWaiters[n-1], s.spareWaiters[:n-1]
@@ -85,7 +85,7 @@ func (s *session) sleep(ctx context.Context, g goal) {
 	s.spareWaiters = append(s.spareWaiters, w)
 }
 
-func (s *session) wakeWaiters() {
+func (s *simulation) wakeWaiters() {
 	for _, w := range s.waiters {
 		if s.reached(w.goal) {
 			select {
@@ -98,14 +98,14 @@ func (s *session) wakeWaiters() {
 
 // startWorker has the ready commands run in the background. Whoever runs a
 // command either runs the next too, or calls it.
-func (s *session) startWorker() {
+func (s *simulation) startWorker() {
 	if !s.working && s.canRun() {
 		s.working = true
 		go s.work()
 	}
 }
 
-func (s *session) drain() {
+func (s *simulation) drain() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for s.canRun() {

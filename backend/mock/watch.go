@@ -9,7 +9,7 @@ import (
 )
 
 // This file is [CheckPendingWrite]. A write's host memory gets a fingerprint
-// when the write is queued, which must still match when it runs. The session is
+// when the write is queued, which must still match when it runs. The simulation is
 // locked throughout.
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // watch starts watching the host memory of c, if it is a write.
-func (s *session) watch(c *command) {
+func (s *simulation) watch(c *command) {
 	if c.Op != OpWrite || s.options.Skip&CheckPendingWrite != 0 {
 		return
 	}
@@ -36,7 +36,7 @@ func (s *session) watch(c *command) {
 
 // checkWatched is called before c runs. A write must find its memory unchanged.
 // So must the pending writes whose memory a read is about to change by right.
-func (s *session) checkWatched(c *command) {
+func (s *simulation) checkWatched(c *command) {
 	if c.Op == OpWrite && len(c.bytes) > 0 {
 		s.watched = without(s.watched, c)
 		if c.failure == nil {
@@ -49,14 +49,14 @@ func (s *session) checkWatched(c *command) {
 }
 
 // refreshWatched is called after c has run.
-func (s *session) refreshWatched(c *command) {
+func (s *simulation) refreshWatched(c *command) {
 	for write := range s.fedBy(c) {
 		write.takeFingerprint()
 	}
 }
 
 // fedBy yields the pending writes from memory that c reads into.
-func (s *session) fedBy(c *command) func(yield func(*command) bool) {
+func (s *simulation) fedBy(c *command) func(yield func(*command) bool) {
 	return func(yield func(*command) bool) {
 		if c.Op != OpRead {
 			return

@@ -9,15 +9,15 @@ import (
 	"github.com/kiln/kiln/compute/driver"
 )
 
-// A session is a driver.Context. It runs one command at a time, over all its
+// A simulation is a driver.Context. It runs one command at a time, over all its
 // queues and devices.
-type session struct {
+type simulation struct {
 	backend *Backend
 	options *Options
 	devices []*device
 	runner  runner // used only while running s.current
 
-	// mu guards everything below, and the session's queues and commands.
+	// mu guards everything below, and the simulation's queues and commands.
 	mu       sync.Mutex
 	lost     error
 	memories table[driver.Memory, memory]
@@ -39,8 +39,8 @@ type session struct {
 	spareWaiters []*waiter
 }
 
-func newSession(b *Backend, devices []*device) *session {
-	s := &session{backend: b, options: &b.options, devices: devices, clock: newClock(b.options.Unchecked)}
+func newSimulation(b *Backend, devices []*device) *simulation {
+	s := &simulation{backend: b, options: &b.options, devices: devices, clock: newClock(b.options.Unchecked)}
 	s.work = s.drain
 	s.runner.init(b)
 	if seed := b.options.Seed; seed != 0 {
@@ -48,21 +48,21 @@ func newSession(b *Backend, devices []*device) *session {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.sessions = append(b.sessions, s)
+	b.simulations = append(b.simulations, s)
 	b.live.Contexts++
 	return s
 }
 
-func (s *session) Traits() driver.Traits { return driver.Traits{WaitFlushes: true} }
+func (s *simulation) Traits() driver.Traits { return driver.Traits{WaitFlushes: true} }
 
-func (s *session) Release() {
+func (s *simulation) Release() {
 	if coverage := s.options.Coverage; coverage != nil {
 		coverage.retire(s)
 	}
 	b := s.backend
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.sessions = without(b.sessions, s)
+	b.simulations = without(b.simulations, s)
 	b.live.Contexts--
 }
 
@@ -76,7 +76,7 @@ func without[T comparable](list []T, element T) []T {
 
 // admit decides whether a call that makes an object may go ahead. The lock is
 // held.
-func (s *session) admit(op Op, label string) error {
+func (s *simulation) admit(op Op, label string) error {
 	if s.lost != nil {
 		return s.lost
 	}
@@ -86,13 +86,13 @@ func (s *session) admit(op Op, label string) error {
 }
 
 // admitUnlocked is admit for calls that do not need the lock afterwards.
-func (s *session) admitUnlocked(op Op, label string) error {
+func (s *simulation) admitUnlocked(op Op, label string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.admit(op, label)
 }
 
-func (s *session) NewSampler(desc driver.SamplerDesc) (driver.Sampler, error) {
+func (s *simulation) NewSampler(desc driver.SamplerDesc) (driver.Sampler, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.admit(OpNewSampler, ""); err != nil {
@@ -102,14 +102,14 @@ func (s *session) NewSampler(desc driver.SamplerDesc) (driver.Sampler, error) {
 	return s.samplers.add(&desc), nil
 }
 
-func (s *session) ReleaseSampler(handle driver.Sampler) {
+func (s *simulation) ReleaseSampler(handle driver.Sampler) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.samplers.remove(handle)
 	s.backend.count(&s.backend.live.Samplers, -1)
 }
 
-func (s *session) NewUserEvent() (driver.Event, error) {
+func (s *simulation) NewUserEvent() (driver.Event, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.admit(OpNewUserEvent, ""); err != nil {
@@ -120,14 +120,14 @@ func (s *session) NewUserEvent() (driver.Event, error) {
 	return s.newEvent(c), nil
 }
 
-func (s *session) newEvent(c *command) driver.Event {
+func (s *simulation) newEvent(c *command) driver.Event {
 	c.holds++
 	c.hasEvent = true
 	s.backend.count(&s.backend.live.Events, 1)
 	return s.events.add(c)
 }
 
-func (s *session) SetUserEvent(e driver.Event, ok bool) error {
+func (s *simulation) SetUserEvent(e driver.Event, ok bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.lost != nil {
@@ -142,7 +142,7 @@ func (s *session) SetUserEvent(e driver.Event, ok bool) error {
 	return nil
 }
 
-func (s *session) Poll(e driver.Event) (driver.Status, error) {
+func (s *simulation) Poll(e driver.Event) (driver.Status, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch c := s.events.get(e); {
@@ -155,7 +155,7 @@ func (s *session) Poll(e driver.Event) (driver.Status, error) {
 	}
 }
 
-func (s *session) Wait(ctx context.Context, e driver.Event) error {
+func (s *simulation) Wait(ctx context.Context, e driver.Event) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := s.events.get(e)
@@ -171,13 +171,13 @@ func (s *session) Wait(ctx context.Context, e driver.Event) error {
 	return c.failure
 }
 
-func (s *session) Times(e driver.Event) (driver.Times, error) {
+func (s *simulation) Times(e driver.Event) (driver.Times, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.events.get(e).Times, nil
 }
 
-func (s *session) ReleaseEvent(e driver.Event) {
+func (s *simulation) ReleaseEvent(e driver.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.pool.drop(s.events.remove(e))
