@@ -13,7 +13,7 @@ import (
 func (c *Checker) writable(at source.Pos, x operand) bool {
 	t := x.typ()
 	what := "this"
-	if v := rootOf(x.place); v != nil && !x.fleeting {
+	if v := tree.RootOf(x.place); v != nil && !x.fleeting {
 		what = "'" + v.Name + "'"
 	}
 	switch r := c.records[t.Canonical()]; {

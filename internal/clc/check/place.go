@@ -44,27 +44,10 @@ func (c *Checker) addressOf(at source.Pos, x operand, elem *types.Type) tree.Exp
 	if d, ok := x.place.(*tree.Deref); ok {
 		return convert(d.Ptr, t)
 	}
-	if v := rootOf(x.place); v != nil && c.unevaluated == 0 {
+	if v := tree.RootOf(x.place); v != nil && c.unevaluated == 0 {
 		v.AddressTaken = true
 	}
 	return &tree.AddrOf{Typed: typed(at, t), Of: x.place}
-}
-
-// rootOf returns the variable that p is, or is a part of, or nil.
-func rootOf(p tree.Place) *tree.Var {
-	switch p := p.(type) {
-	case *tree.VarRef:
-		return p.Var
-	case *tree.Temp:
-		return p.Var
-	case *tree.Field:
-		return rootOf(p.Base)
-	case *tree.Lanes:
-		return rootOf(p.Base)
-	case *tree.LaneAt:
-		return rootOf(p.Base)
-	}
-	return nil
 }
 
 // materialise puts a value into a temporary, so that a part of it can be selected.

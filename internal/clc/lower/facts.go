@@ -30,15 +30,15 @@ func (u *unit) factsOf(f *tree.Func) *facts {
 	walk(func(n node) {
 		switch n := n.(type) {
 		case *tree.Assign:
-			found.assigned[rootOf(n.Dst)] = true
+			found.assigned[tree.RootOf(n.Dst)] = true
 		case *tree.Update:
-			found.assigned[rootOf(n.Dst)] = true
+			found.assigned[tree.RootOf(n.Dst)] = true
 		case *tree.VarRef:
 			used[n.Var] = true
 		case *tree.Decl:
 			found.circular[n.Var] = used[n.Var]
 		case *tree.LaneAt:
-			found.indexed[rootOf(n.Base)] = true
+			found.indexed[tree.RootOf(n.Base)] = true
 		case tree.Stmt:
 			if entries := found.countEntries(n); entries > 0 {
 				found.entries[n] = entries
@@ -76,24 +76,6 @@ func (f *facts) countEntries(s tree.Stmt) int {
 		return n
 	default:
 		return 0
-	}
-}
-
-// rootOf returns the variable that p is a part of, or nil if a pointer leads to p.
-func rootOf(p tree.Place) *tree.Var {
-	switch p := p.(type) {
-	case *tree.VarRef:
-		return p.Var
-	case *tree.Temp:
-		return p.Var
-	case *tree.Field:
-		return rootOf(p.Base)
-	case *tree.Lanes:
-		return rootOf(p.Base)
-	case *tree.LaneAt:
-		return rootOf(p.Base)
-	default:
-		return nil
 	}
 }
 

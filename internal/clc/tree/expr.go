@@ -311,3 +311,20 @@ func (*Comma) expr()       {}
 func (*Call) expr()        {}
 func (*BuiltinCall) expr() {}
 func (*BlockExpr) expr()   {}
+
+// RootOf returns the variable that p is, or is a part of, or nil if a pointer leads to p.
+func RootOf(p Place) *Var {
+	switch p := p.(type) {
+	case *VarRef:
+		return p.Var
+	case *Temp:
+		return p.Var
+	case *Field:
+		return RootOf(p.Base)
+	case *Lanes:
+		return RootOf(p.Base)
+	case *LaneAt:
+		return RootOf(p.Base)
+	}
+	return nil
+}
