@@ -3,6 +3,8 @@
 
 layout(r32ui) uniform uimage2DArray counts;
 
+flat in int tint;
+
 void main() {
-    imageAtomicAdd(counts, ivec3(gl_FragCoord.xy, 16.0 * gl_FragCoord.z - 8.0), 1u);
+    imageAtomicAdd(counts, ivec3(gl_FragCoord.xy, tint), 1u);
 }
