@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/workgroup"
 )
 
 // Range is the work-items of a launch.
@@ -117,7 +118,7 @@ func (r *Range) plan(at site, l *driver.Launch, device *DeviceInfo, group *WorkG
 		return nil
 	}
 	if l.Local[0] == 0 { // The driver might choose groups of one.
-		l.Local = dividingGroup(l.Global, device, group)
+		l.Local = workgroup.Dividing(l.Global, device.MaxWorkItemSizes, cmp.Or(group.MaxSize, device.MaxWorkGroupSize))
 	}
 	if groups := items / product(l.Local[:]...); groups > maxGroups {
 		return at.errorf(ErrLimit, "Global %v makes %d groups of %v, and the most is %d; use a larger Local, or split the launch",
@@ -129,20 +130,6 @@ func (r *Range) plan(at site, l *driver.Launch, device *DeviceInfo, group *WorkG
 // maxGroups bounds the work-groups of a launch. PoCL counts them in 32 bits, and
 // ends the process on more.
 const maxGroups = math.MaxUint32 & math.MaxInt
-
-// dividingGroup is a group that divides global, as large as it can be on each
-// axis in turn.
-func dividingGroup(global [3]int, device *DeviceInfo, group *WorkGroupInfo) (local [3]int) {
-	room := cmp.Or(group.MaxSize, device.MaxWorkGroupSize)
-	for i, n := range global {
-		local[i] = max(min(room, device.MaxWorkItemSizes[i]), 1)
-		for n%local[i] != 0 {
-			local[i]--
-		}
-		room /= local[i]
-	}
-	return local
-}
 
 // groupSize returns the size of a work-group, or zeros for the driver's choice.
 func (r *Range) groupSize(at site, dims int, device *DeviceInfo, group *WorkGroupInfo) ([3]int, error) {

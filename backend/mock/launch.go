@@ -1,6 +1,9 @@
 package mock
 
-import "github.com/kiln/kiln/compute/driver"
+import (
+	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/workgroup"
+)
 
 // An argument is a driver.Arg with its handles resolved.
 type argument struct {
@@ -59,16 +62,7 @@ func (k *kernel) chooseLocal(info *driver.DeviceInfo, global [3]int) [3]int {
 	if required := k.code.RequiredSize; required != [3]int{} {
 		return required
 	}
-	var local [3]int
-	room := min(preferredGroupSize, max(info.MaxWorkGroupSize, 1))
-	for axis, extent := range global {
-		n := max(min(room, extent, info.MaxWorkItemSizes[axis]), 1)
-		for extent%n != 0 {
-			n--
-		}
-		local[axis], room = n, room/n
-	}
-	return local
+	return workgroup.Dividing(global, info.MaxWorkItemSizes, min(preferredGroupSize, info.MaxWorkGroupSize))
 }
 
 // padded puts 1 on the unused axes of a size.
