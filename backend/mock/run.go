@@ -106,7 +106,7 @@ func launchFault(c *command, err error) *Fault {
 	if !errors.As(err, &found) {
 		f.message = err.Error() // which names the kernel
 		if errors.Is(err, vm.ErrLimit) {
-			f.message, f.cause = strings.Replace(f.message, vm.ErrLimit.Error(), driver.ErrLimit.Error(), 1), driver.ErrLimit
+			f.cause = driver.ErrLimit
 		}
 		return f
 	}

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kiln/kiln/compute/driver"
 	"github.com/kiln/kiln/internal/clc/source"
 	"github.com/kiln/kiln/internal/clc/types"
 )
 
 var (
-	// ErrLimit is matched by the error of a build or launch that passed a stated limit.
-	ErrLimit = source.ErrLimit
+	// ErrLimit is matched by the error of a launch that passed a stated limit.
+	ErrLimit = driver.ErrLimit
 	// ErrLaunch is matched by the error of a launch whose range or arguments are invalid.
 	ErrLaunch = errors.New("invalid launch")
 	// ErrCanceled is the error of a launch that [Options.Cancel] stopped.

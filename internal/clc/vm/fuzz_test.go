@@ -35,7 +35,7 @@ func FuzzMachine(f *testing.F) {
 		}
 		program, err := vm.Compile(checked, vm.CompileOptions{Coverage: len(text)%2 == 0})
 		if err != nil {
-			require.ErrorIs(t, err, vm.ErrLimit)
+			require.ErrorIs(t, err, clc.ErrLimit)
 			return
 		}
 		for _, k := range program.Kernels {

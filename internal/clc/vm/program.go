@@ -54,7 +54,7 @@ type Kernel struct {
 }
 
 // Compile prepares every kernel of p. The text of its error is a build log, and
-// the error matches [ErrLimit] if a limit of package lower was passed.
+// the error matches [source.ErrLimit] if a limit of package lower was passed.
 func Compile(p *tree.Program, o CompileOptions) (*Program, error) {
 	lowered, err := lower.Program(p, lower.Options{Coverage: o.Coverage})
 	if err != nil {
