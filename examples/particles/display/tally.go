@@ -22,7 +22,7 @@ func newTally() (t *tally, err error) {
 		return nil, nil
 	}
 	t = new(tally)
-	if t.count, err = link("tally.vert", "tally.frag"); err != nil {
+	if t.count, err = link("stars.vert", "tally.frag"); err != nil {
 		return nil, err
 	}
 	if t.weigh, err = link("cover.vert", "weigh.frag"); err != nil {

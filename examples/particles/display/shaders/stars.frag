@@ -1,8 +1,10 @@
 #version 330 core
 
-flat in vec4 colour;
+uniform vec4 colours[8];
+
+flat in int tint;
 out vec4 light;
 
 void main() {
-    light = colour;
+    light = colours[tint];
 }

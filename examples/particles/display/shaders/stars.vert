@@ -1,12 +1,11 @@
 #version 330 core
 
 uniform mat4 viewProjection;
-uniform vec4 colours[8];
 
 layout(location = 0) in vec4 particle;
-flat out vec4 colour;
+flat out int tint;
 
 void main() {
     gl_Position = viewProjection * vec4(particle.xyz, 1.0);
-    colour = colours[int(particle.w) & 7];
+    tint = int(particle.w) & 7;
 }
