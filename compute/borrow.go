@@ -57,7 +57,7 @@ func (m *memory) mappedForWriting() bool { return m.root.mappings.writers.Load()
 
 // borrowBytes borrows a buffer of which size bytes at off will be touched.
 func (q *Queue) borrowBytes(at site, what string, m *memory, off, size int, r role) error {
-	if size == 0 {
+	if size == 0 { // Package algo probes its sources with empty copies.
 		r &^= overwritten
 	}
 	if err := q.borrow(at, what, m, r); err != nil {
