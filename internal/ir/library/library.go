@@ -2,9 +2,9 @@
 // OpenCL C, for the backends that Kiln compiles for itself.
 //
 // The folder of a file says which types it is compiled for, with the macro T
-// naming the type: "float" for float alone, "real" and "transcendental" for
-// float and double, "integer" for every integer, and "vector" for whole floats
-// and doubles of up to four lanes. The function lib_sin defines the built-in
+// naming the type: "float" and "double" for that one alone, "real" and
+// "transcendental" for both, "integer" for every integer, and "vector" for whole
+// floats and doubles of up to four lanes. The function lib_sin defines the built-in
 // sin. A function may call any built-in by its usual name, as long as no cycle
 // results.
 //
@@ -80,6 +80,9 @@ func Lookup(o *builtin.Overload, t Traits) (f *tree.Func, perLane bool) {
 //	float half_to_float(ushort bits)
 //	ushort float_to_half(float x, int rounding)
 //	ushort double_to_half(double x, int rounding)
+//	double widen(float x)
+//	double divide(double x, double y)
+//	double square_root(double x)
 func Helper(name string, t Traits) *tree.Func {
 	switch name {
 	case "half_to_float":
@@ -88,6 +91,8 @@ func Helper(name string, t Traits) *tree.Func {
 		return find("to_half", types.Of(types.Float), t)
 	case "double_to_half":
 		return find("to_half", types.Of(types.Double), t)
+	case "widen", "divide", "square_root":
+		return find(name, types.Of(types.Double), t)
 	}
 	return nil
 }

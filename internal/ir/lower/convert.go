@@ -113,11 +113,11 @@ func (b *builder) toInteger(x *ir.Value, to *types.Type, r builtin.Rounding, sat
 // toFloat rounds to nearest even, and steps to the next float if that went the
 // wrong way for the rounding mode.
 func (b *builder) toFloat(x *ir.Value, from *types.Type, t ir.Type, r builtin.Rounding) *ir.Value {
-	nearest := b.Convert(opFamily{ir.ToFloatS, ir.ToFloatU, ir.Resize}.of(from), t, x)
+	nearest := b.basic(opFamily{ir.ToFloatS, ir.ToFloatU, ir.Resize}.of(from), t, x)
 	if r == builtin.DefaultRounding || r == builtin.RTE || from.Size < t.Size() {
 		return nearest
 	}
-	back := b.Convert(opFamily{ir.ToIntS, ir.ToIntU, ir.Resize}.of(from), x.Type, nearest)
+	back := b.basic(opFamily{ir.ToIntS, ir.ToIntU, ir.Resize}.of(from), x.Type, nearest)
 	above, below := b.compare(tree.Gt, from, back, x), b.compare(tree.Lt, from, back, x)
 	if from.Kind.IsInteger() {
 		_, high := bounds(from)

@@ -15,6 +15,8 @@ type Options struct {
 	NativeMath  bool // it has [ir.NativeSin], [ir.NativeCos], [ir.NativeExp2] and [ir.NativeLog2]
 	CloseExp2   bool // its [ir.NativeExp2] is within 2.5 ULP, and it has FusedMulAdd
 	Doubles     bool // it has [ir.F64]
+	// OwnDoubles is set if no [ir.Div], [ir.Sqrt] or [ir.Resize] may give an F64.
+	OwnDoubles bool
 }
 
 // The limits, past which a build fails with an error that matches [source.ErrLimit].

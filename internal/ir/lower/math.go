@@ -75,6 +75,18 @@ func (b *builder) callOnLane(definition *tree.Func, args value, second *types.Ty
 	return slices.Concat(b.callLibrary(definition, lists...), b.load(out))
 }
 
+var basicHelpers = map[ir.Op]string{ir.Resize: "widen", ir.Div: "divide", ir.Sqrt: "square_root"}
+
+// basic adds an operation with a result of type t, unless [Options.OwnDoubles] forbids
+// it. Then it folds if it can, and is otherwise left to the library.
+func (b *builder) basic(op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
+	v := b.Emit(ir.Value{Op: op, Type: t}, args...)
+	if !b.OwnDoubles || t != ir.F64 || basicHelpers[v.Op] == "" {
+		return v
+	}
+	return b.callOnLane(library.Helper(basicHelpers[op], b.traits()), args, nil)[0]
+}
+
 // plainOps holds the functions that are one operation.
 var plainOps = map[string]opFamily{
 	"fabs": always(ir.Abs), "floor": always(ir.Floor), "ceil": always(ir.Ceil), "trunc": always(ir.RoundToZero),
@@ -102,11 +114,11 @@ func (b *builder) primitive(name string, t *types.Type, args value) *ir.Value {
 	case name == "sqrt" && x.Type == ir.F32 && b.program.ExactDivide && !b.library:
 		return b.inDouble(ir.Sqrt, x)
 	case name == "sqrt":
-		return b.Op(ir.Sqrt, x)
+		return b.basic(ir.Sqrt, x.Type, x)
 	case name == "rsqrt" && x.Type == ir.F32:
 		return b.Op(ir.Rsqrt, x)
 	case name == "rsqrt":
-		return b.Op(ir.Div, b.Float(x.Type, 1), b.Op(ir.Sqrt, x))
+		return b.basic(ir.Div, x.Type, b.Float(x.Type, 1), b.basic(ir.Sqrt, x.Type, x))
 	case name == "native_recip":
 		return b.Op(ir.NativeDiv, b.Float(x.Type, 1), x)
 	case name == "copysign":

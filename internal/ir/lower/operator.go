@@ -161,7 +161,7 @@ func (b *builder) divide(x, y *ir.Value) *ir.Value {
 	case b.program.RelaxedMath:
 		return b.Op(ir.NativeDiv, x, y)
 	}
-	return b.Op(ir.Div, x, y)
+	return b.basic(ir.Div, x.Type, x, y)
 }
 
 // inDouble rounds a division or a square root of floats correctly.
@@ -169,8 +169,8 @@ func (b *builder) inDouble(op ir.Op, args ...*ir.Value) *ir.Value {
 	if !b.Doubles {
 		b.fail(b.Pos, "-cl-fp32-correctly-rounded-divide-sqrt needs a device with doubles; leave the option out")
 	}
-	wide := value(args).each(func(x *ir.Value) *ir.Value { return b.Convert(ir.Resize, ir.F64, x) })
-	return b.Convert(ir.Resize, ir.F32, b.Op(op, wide...))
+	wide := value(args).each(func(x *ir.Value) *ir.Value { return b.basic(ir.Resize, ir.F64, x) })
+	return b.Convert(ir.Resize, ir.F32, b.basic(op, ir.F64, wide...))
 }
 
 // contract lowers a sum or difference with a product in it as a multiply-add,
