@@ -31,7 +31,9 @@ func (t Target) Language() clc.Target {
 
 // Lower returns the kernels of a program that was checked for t.Language, as IR.
 func Lower(p *tree.Program, t Target) ([]*ir.Kernel, error) {
-	return lower.Compile(p, lower.Options{FusedMulAdd: t.FusedMulAdd, NativeMath: true, CloseExp2: t.CloseExp2, Doubles: t.Doubles})
+	return lower.Compile(p, lower.Options{
+		FusedMulAdd: t.FusedMulAdd, NativeMath: true, CloseExp2: t.CloseExp2, Doubles: t.Doubles, OwnDoubles: t.BreaksIdioms,
+	})
 }
 
 const ownFault = "a fault in Kiln's compiler; please report it with this program: %v"

@@ -6,68 +6,73 @@ import (
 	"github.com/kiln/kiln/internal/ir"
 )
 
-// NVIDIA's driver 580 recognises some idioms and then compiles them wrongly. For
-// [Target.BreaksIdioms] they are written in forms that it does not recognise:
+// NVIDIA's driver 580 has two kinds of fault, which [Target.BreaksIdioms] keeps clear of.
 //
-//	a + b < a ? ULONG_MAX : a + b   is added in 32 bits        choose each half by itself
-//	(x & 1) * y, from a long x      tests a junk constant      choose between 0 and y
-//	x % 3 and y % 3, of longs       may share one result       divide by steps in floats
-//	(uint)(ulong)f                  saturates                  convert each half by itself
-//	x >> 8 | x << 8, in 16 bits     gives junk                 extract bits; see write_value.go
+// Five operations make it miscompile other code in the same module. Then popcount of a
+// ushort counts up to 32 bits, a saturating sum of ulongs has only 32, -(short)x does not
+// wrap, and more. So no module has any of them:
+//
+//	x / y and x % y, of longs       divide by steps in floats
+//	(long)f and (ulong)f, of floats convert each half by itself
+//	x / y and sqrt(x), of doubles   see [lower.Options.OwnDoubles]
+//	(double)f                       likewise
+//
+// Some idioms go wrong in any module. They are written in forms that it does not recognise:
+//
+//	(uint)x & 1, from a long x      tests junk, or crashes   hide where the low half is from
+//	x >> 8 | x << 8, in 16 bits     gives junk               extract bits
+//	((long)i << 31) + y             takes 2^31 for negative  shift each half by itself
+//	c ? -0.0f : -1                  loses the zero's sign    hide the zero
 
-// disguise returns another form of v, or nil if it needs none.
+// disguise returns other operations for v, or nil if it needs none.
 func (l *legaliser) disguise(v *ir.Value, args []*ir.Value) *ir.Value {
 	switch {
-	case !l.target.BreaksIdioms:
-	case v.Op == ir.Mul:
-		return l.productOfBit(args)
-	case v.Type != ir.I64:
+	case !l.target.BreaksIdioms || v.Type != ir.I64:
 	case v.Op >= ir.DivS && v.Op <= ir.RemU:
 		return l.divideLongs(v.Op, args[0], args[1])
-	case v.Op == ir.ToIntU:
+	case v.Op == ir.ToIntU && args[0].Type == ir.F32:
 		return l.toUlong(args[0])
-	case v.Op == ir.ToIntS:
-		negative := l.Op(ir.Less, args[0], l.Float(args[0].Type, 0))
+	case v.Op == ir.ToIntS && args[0].Type == ir.F32:
+		negative := l.Op(ir.Less, args[0], l.Float(ir.F32, 0))
 		return l.negateIf(negative, l.toUlong(l.Op(ir.Abs, args[0])))
-	case v.Op == ir.Select:
-		return l.selectHalves(args[0], args[1], args[2])
-	case v.Op == ir.MinU:
-		return l.selectHalves(l.Op(ir.LessU, args...), args[0], args[1])
-	case v.Op == ir.MaxU:
-		return l.selectHalves(l.Op(ir.LessU, args...), args[1], args[0])
+	case v.Op == ir.Shl && args[1].Is(31):
+		low, high := l.halves(args[0])
+		return l.whole(l.OpInt(ir.Shl, low, 31), l.Op(ir.Or, l.OpInt(ir.ShrU, low, 1), l.OpInt(ir.Shl, high, 31)))
 	}
 	return nil
 }
 
-func (l *legaliser) selectHalves(cond, yes, no *ir.Value) *ir.Value {
-	if cond.Op == ir.Const {
-		return l.Op(ir.Select, cond, yes, no)
-	}
-	yesLow, yesHigh := l.halves(yes)
-	noLow, noHigh := l.halves(no)
-	return l.whole(l.Op(ir.Select, cond, yesLow, noLow), l.Op(ir.Select, cond, yesHigh, noHigh))
-}
+var bitExtractions = map[ir.Op]uint32{ir.ShrS: opBitFieldSExtract, ir.ShrU: opBitFieldUExtract}
 
-func (l *legaliser) productOfBit(factors []*ir.Value) *ir.Value {
-	for i, bit := range factors {
-		if bit.Op == ir.ExtendU || bit.Op == ir.ExtendS {
-			bit = bit.Args[0]
+// disguise writes v in another way than usual, or returns 0 if it needs none. A later
+// stage of the driver sees through [writer.hide], which therefore costs nothing.
+func (w *writer) disguise(v *ir.Value) id {
+	switch t, args := w.typeOf(v.Type), v.Args; {
+	case !w.target.BreaksIdioms:
+	case v.Op == ir.Trunc:
+		return w.hide(ir.I32, w.op(opUConvert, t, w.id(args[0])))
+	case (v.Op == ir.ShrU || v.Op == ir.ShrS) && v.Type == ir.I32 && args[1].Is(8):
+		return w.op(bitExtractions[v.Op], t, w.id(args[0]), w.word(8), w.word(24))
+	case v.Op == ir.Select && v.Type.IsFloat() && args[1].Op == ir.Const && args[2].Op == ir.Const:
+		operands := w.ids(args)
+		for i := 1; i <= 2; i++ {
+			if args[i].Float() == 0 {
+				operands[i] = w.hiddenFloat(args[i])
+			}
 		}
-		if other := factors[1-i]; bit.Op == ir.And && bit.Args[1].Is(1) {
-			return l.Op(ir.Select, l.OpInt(ir.Equal, l.Convert(ir.Trunc, ir.I32, bit), 0), l.Int(other.Type, 0), other)
-		}
+		return w.op(opSelect, t, operands...)
 	}
-	return nil
+	return 0
 }
 
 func (l *legaliser) negateIf(cond, x *ir.Value) *ir.Value {
-	return l.selectHalves(cond, l.Op(ir.Neg, x), x)
+	return l.Op(ir.Select, cond, l.Op(ir.Neg, x), x)
 }
 
-// toUlong is ToIntU for an I64. None of its steps rounds.
+// toUlong is ToIntU from an F32 to an I64. None of its steps rounds.
 func (l *legaliser) toUlong(x *ir.Value) *ir.Value {
-	high := l.Op(ir.RoundToZero, l.Op(ir.Mul, x, l.Float(x.Type, 0x1p-32)))
-	low := l.Op(ir.MulAdd, high, l.Float(x.Type, -0x1p32), x)
+	high := l.Op(ir.RoundToZero, l.Op(ir.Mul, x, l.Float(ir.F32, 0x1p-32)))
+	low := l.Op(ir.MulAdd, high, l.Float(ir.F32, -0x1p32), x)
 	return l.whole(l.Convert(ir.ToIntU, ir.I32, low), l.Convert(ir.ToIntU, ir.I32, high))
 }
 
@@ -103,5 +108,5 @@ func (l *legaliser) divideUlongs(x, y *ir.Value) (quotient, rest *ir.Value) {
 	}
 	fits := l.Op(ir.LessEqualU, y, rest)
 	one := l.wide(l.Op(ir.Select, fits, l.Int(ir.I32, 1), l.Int(ir.I32, 0)))
-	return l.Op(ir.Add, quotient, one), l.selectHalves(fits, l.Op(ir.Sub, rest, y), rest)
+	return l.Op(ir.Add, quotient, one), l.Op(ir.Select, fits, l.Op(ir.Sub, rest, y), rest)
 }

@@ -14,7 +14,8 @@
 //	                                   atomic.i32 or @0 v3 v6
 //
 // The second, in write_*.go, spells each operation as an instruction or two.
-// Variables and arrays are left to the driver to put into registers.
+// Variables and arrays are left to the driver to put into registers. Both steps
+// avoid the faults of NVIDIA's driver through disguise.go.
 //
 // A global pointer is a 64-bit integer that becomes a pointer at each access, so
 // casts, null and aliasing need no work. Each private or local object is an array

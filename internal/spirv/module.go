@@ -10,7 +10,7 @@ import (
 
 // Version goes up with every change to the compiler that changes what it writes
 // or how a [Module] is run, so that saved modules are built again.
-const Version = 3
+const Version = 4
 
 // A Target is what a device offers beyond what every module needs: Vulkan 1.2,
 // bufferDeviceAddress, shaderInt64 and scalarBlockLayout. The runtime enables
@@ -45,8 +45,8 @@ type Target struct {
 	// LoadsEarly is set if the driver is known to load from an address that all items
 	// share even where none of them gets to, such as after the last test of a loop.
 	LoadsEarly bool
-	// BreaksIdioms is set if the driver is known to miscompile some idioms of
-	// integer arithmetic, which legal_idiom.go lists.
+	// BreaksIdioms is set if the driver is known to miscompile some idioms, and
+	// modules that have certain operations. The file disguise.go lists both.
 	BreaksIdioms bool
 	// FencesWait is set if the driver is known to take a fence for a group, or a
 	// sub-group's barrier, as a barrier that the whole group must reach. Both then

@@ -49,8 +49,6 @@ var extendedInstructions = map[ir.Op]uint32{
 	ir.NativeSin: glslSin, ir.NativeCos: glslCos, ir.NativeExp2: glslExp2, ir.NativeLog2: glslLog2,
 }
 
-var bitExtractions = map[ir.Op]uint32{ir.ShrS: opBitFieldSExtract, ir.ShrU: opBitFieldUExtract}
-
 // value writes an operation that is no control flow, and returns its result, if any.
 func (w *writer) value(v *ir.Value) id {
 	switch v.Op {
@@ -76,6 +74,9 @@ func (w *writer) value(v *ir.Value) id {
 		if len(v.Args) == 0 {
 			return w.position(v)
 		}
+		if disguised := w.disguise(v); disguised != 0 {
+			return disguised
+		}
 		return w.arithmetic(v)
 	}
 	return 0
@@ -97,10 +98,10 @@ func (w *writer) arithmetic(v *ir.Value) (result id) {
 		return w.op(opISub, t, w.word(31), w.op(opExtInst, t, w.glsl, glslFindUMsb, w.id(x)))
 	case v.Op == ir.Bitcast && v.Type.IsFloat() && w.target.FoldsZeros: // such as from an array of zeros
 		return w.op(opBitcast, t, w.hide(x.Type, w.id(x)))
-	case (v.Op == ir.ShrU || v.Op == ir.ShrS) && v.Type == ir.I32 && y.Is(8) && w.target.BreaksIdioms:
-		return w.op(bitExtractions[v.Op], t, w.id(x), w.word(8), w.word(24))
 	case v.Op == ir.NotEqual && x == y:
 		return w.op(opIsNan, t, w.id(x))
+	case v.Op == ir.Equal && x == y: // NVIDIA's driver takes 0/0 for equal to itself
+		return w.op(opLogicalNot, t, w.op(opIsNan, t, w.id(x)))
 	case v.Op == ir.Or && x.Op == ir.ExtendU && y.Op == ir.Shl && y.Args[0].Op == ir.ExtendU && y.Args[1].Is(32):
 		return w.op(opBitcast, t, w.join(w.typeOf(ir.I32), w.id(x.Args[0]), w.id(y.Args[0].Args[0])))
 	case isExtended:
