@@ -3,6 +3,7 @@ package difftest
 import (
 	"fmt"
 	"strings"
+	"testing"
 
 	"github.com/kiln/kiln/internal/numeric"
 )
@@ -72,4 +73,39 @@ func idiomProbes(v vec) (probes []probe) {
 		}
 	}
 	return probes
+}
+
+// NVIDIA's driver 580 gets these wrong if they are written plainly, some only beside one of the spoilers.
+func TestMiscompiledIdioms(t *testing.T) {
+	driver := openDriver(t)
+	if !compiledByKiln(driver) || driver.Device().Info().DoubleConfig == 0 {
+		t.Skip("this is for Kiln's compiler, on a device with doubles")
+	}
+	in := func(from, to numeric.Type, code string) probe {
+		arg := vec{from, 1}
+		return probe{code, []vec{arg, arg, arg}, []vec{{to, 1}}, nil}
+	}
+	victims := []probe{
+		in(numeric.UShort, numeric.Int, "r = popcount((int)a);"),
+		in(numeric.ULong, numeric.ULong, "r = add_sat(a, b);"),
+		in(numeric.Char, numeric.Long, "r = (char)-a;"),
+		in(numeric.Long, numeric.Int, "r = (long)((ulong)a + a) > 0x7f800000000000;"),
+		in(numeric.Long, numeric.Int, "r = ((uchar[2]){128, 2})[a & 1];"),
+		in(numeric.Long, numeric.Int, "r = (uchar)((uint)(uchar)a * 128) && b < c ? a : b;"),
+		in(numeric.UInt, numeric.UShort, "r = rotate((ushort)a, (ushort)8);"),
+		in(numeric.Int, numeric.ULong, "r = ((ulong)a << 31) + b;"),
+		in(numeric.Int, numeric.Float, "r = (a ? -0.0f : -1) * b;"),
+		in(numeric.Int, numeric.Float, "r = -(float)((float)a < b);"),
+		in(numeric.Int, numeric.Int, "float zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
+		in(numeric.Int, numeric.Int, "double zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
+	}
+	for _, spoiler := range []probe{
+		in(numeric.ULong, numeric.ULong, "r = a / (b | 1);"),
+		in(numeric.Float, numeric.Long, "r = convert_long_sat(a);"),
+		in(numeric.Float, numeric.Double, "r = a;"),
+		in(numeric.Double, numeric.Double, "r = a / b;"),
+		in(numeric.Double, numeric.Double, "r = sqrt(a);"),
+	} {
+		t.Run(spoiler.String(), func(t *testing.T) { tryProbes(t, driver, append([]probe{spoiler}, victims...)) })
+	}
 }

@@ -81,11 +81,19 @@ func TestTangles(t *testing.T) {
 	})
 }
 
-func compareSeeds(t *testing.T, driver compute.Context, few uint64, generate func(seed uint64) job) {
+// seeds returns those that the flags choose, or else a few.
+func seeds(driver compute.Context, few uint64) (list []uint64) {
 	if buildsSlowly(driver) {
 		few /= 4
 	}
-	for seed := *firstSeed; seed < *firstSeed+cmp.Or(*programs, few); seed++ {
+	for i := range cmp.Or(*programs, few) {
+		list = append(list, *firstSeed+i)
+	}
+	return list
+}
+
+func compareSeeds(t *testing.T, driver compute.Context, few uint64, generate func(seed uint64) job) {
+	for _, seed := range seeds(driver, few) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			j := generate(seed)
