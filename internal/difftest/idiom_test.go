@@ -94,6 +94,8 @@ func TestMiscompiledIdioms(t *testing.T) {
 		in(numeric.Long, numeric.Int, "r = (uchar)((uint)(uchar)a * 128) && b < c ? a : b;"),
 		in(numeric.UInt, numeric.UShort, "r = rotate((ushort)a, (ushort)8);"),
 		in(numeric.Int, numeric.ULong, "r = ((ulong)a << 31) + b;"),
+		in(numeric.Int, numeric.Int, "r = max(max(a, b), (int)-(uint)c);"),
+		in(numeric.Int, numeric.Int, "r = min(min(a, b), (int)(0 - (uint)c));"),
 		in(numeric.Int, numeric.Float, "r = (a ? -0.0f : -1) * b;"),
 		in(numeric.Int, numeric.Float, "r = -(float)((float)a < b);"),
 		in(numeric.Int, numeric.Int, "float zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),

@@ -293,6 +293,10 @@ func (b *Builder) foldConstant(op Op, x, c *Value) *Value {
 		return b.Bool(op == NotEqual)
 	case ones && op == Xor:
 		return b.Op(Not, x)
+	case ones && op == Mul:
+		return b.Op(Neg, x)
+	case c.Bits == 1 && op == Add && x.Op == Not:
+		return b.Op(Neg, x.Args[0])
 	case op == Sub:
 		return b.Op(Add, x, b.Op(Neg, c))
 	case power && op == Mul:
@@ -323,6 +327,8 @@ func (b *Builder) foldPair(op Op, x, y *Value) *Value {
 		return x
 	case x == y && (op == Sub || op == Xor):
 		return b.Const(x.Type, 0)
+	case x.Is(0) && op == Sub:
+		return b.Op(Neg, y)
 	case x == y && op.Compares():
 		return b.Bool(op == Equal || op == LessEqualS || op == LessEqualU)
 	case (op == And || op == Or || op == Xor) && isChoice(x) && isChoice(y) &&

@@ -22,6 +22,7 @@ import (
 //	(uint)x & 1, from a long x      tests junk, or crashes   hide where the low half is from
 //	x >> 8 | x << 8, in 16 bits     gives junk               extract bits
 //	((long)i << 31) + y             takes 2^31 for negative  shift each half by itself
+//	max(max(a, b), -c)              drops the minus          subtract from a hidden zero
 //	c ? -0.0f : -1                  loses the zero's sign    hide the zero
 
 // disguise returns other operations for v, or nil if it needs none.
@@ -44,13 +45,14 @@ func (l *legaliser) disguise(v *ir.Value, args []*ir.Value) *ir.Value {
 
 var bitExtractions = map[ir.Op]uint32{ir.ShrS: opBitFieldSExtract, ir.ShrU: opBitFieldUExtract}
 
-// disguise writes v in another way than usual, or returns 0 if it needs none. A later
-// stage of the driver sees through [writer.hide], which therefore costs nothing.
+// disguise writes v in another way than usual, or returns 0 if it needs none.
 func (w *writer) disguise(v *ir.Value) id {
 	switch t, args := w.typeOf(v.Type), v.Args; {
 	case !w.target.BreaksIdioms:
 	case v.Op == ir.Trunc:
 		return w.hide(ir.I32, w.op(opUConvert, t, w.id(args[0])))
+	case v.Op == ir.Neg && v.Type == ir.I32:
+		return w.op(opISub, t, w.hide(ir.I32, w.word(0)), w.id(args[0]))
 	case (v.Op == ir.ShrU || v.Op == ir.ShrS) && v.Type == ir.I32 && args[1].Is(8):
 		return w.op(bitExtractions[v.Op], t, w.id(args[0]), w.word(8), w.word(24))
 	case v.Op == ir.Select && v.Type.IsFloat() && args[1].Op == ir.Const && args[2].Op == ir.Const:
