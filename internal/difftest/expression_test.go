@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,6 +22,8 @@ const integerSteps = `
 (W)x * (W)x
 (W)x + (W)K
 (W)x * (W)K
+(W)K - (W)x
+(W)x * (W)x + (W)x
 -(W)x
 ~x
 x & x
@@ -48,6 +51,7 @@ x < x
 x == K
 x > K
 y && y
+y || y
 y ? x : x
 y ? K : K
 x < x ? z : x
@@ -55,12 +59,16 @@ x < K ? z : K
 (T)((W)x + (W)x) < z ? K : x
 y & 1 ? x : x
 min(x, x)
+min(x, K)
+max(x, x)
 max(x, K)
 abs(x)
 abs_diff(x, x)
 add_sat(x, x)
 sub_sat(x, x)
 hadd(x, x)
+rhadd(x, x)
+mad_sat(x, x, x)
 mul_hi(x, x)
 mul_hi(x, K)
 rotate(x, (T)N)
@@ -118,30 +126,32 @@ x < 0 ? -z : z`
 
 var placeholder = regexp.MustCompile(`\b[xyzfKNTUW]\b|_T_`)
 
-// An author writes random expressions from a share of the steps, so that those meet often.
+// An author writes random expressions from a share of the steps and types, so that those meet often.
 type author struct {
 	*rand.Rand
 	integerSteps, floatSteps []string
+	integers                 []numeric.Type
 	variables                []string
 	shared                   vec // the type of the variable d; the arguments are integers
 }
 
 func newAuthor(seed uint64) *author {
 	a := &author{Rand: rand.New(rand.NewPCG(seed, 0))}
-	some := func(steps string) []string {
-		all := strings.Split(steps, "\n")[1:]
-		a.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-		return all[:len(all)>>a.IntN(4)]
-	}
-	a.integerSteps, a.floatSteps = some(integerSteps), some(floatSteps)
+	a.integerSteps = someOf(a, strings.Split(integerSteps, "\n")[1:], 5)
+	a.floatSteps = someOf(a, strings.Split(floatSteps, "\n")[1:], 4)
+	a.integers = someOf(a, slices.Concat(integerTypes, integerTypes[numeric.Int:]), 4)
 	return a
 }
 
 func oneOf[T any](a *author, choices ...T) T { return choices[a.IntN(len(choices))] }
 
-func (a *author) integer() vec {
-	return vec{oneOf(a, oneOf(a, integerTypes...), oneOf(a, integerTypes[numeric.Int:]...)), 1}
+// someOf shuffles all, and halves it fewer than n times.
+func someOf[T any](a *author, all []T, n int) []T {
+	a.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	return all[:len(all)>>a.IntN(n)]
 }
+
+func (a *author) integer() vec { return vec{oneOf(a, a.integers...), 1} }
 
 func (a *author) float() vec { return vec{oneOf(a, floatTypes...), 1} }
 
