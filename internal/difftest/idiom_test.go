@@ -91,13 +91,20 @@ func TestMiscompiledIdioms(t *testing.T) {
 		in(numeric.Char, numeric.Long, "r = (char)-a;"),
 		in(numeric.Long, numeric.Int, "r = (long)((ulong)a + a) > 0x7f800000000000;"),
 		in(numeric.Long, numeric.Int, "r = ((uchar[2]){128, 2})[a & 1];"),
-		in(numeric.Long, numeric.Int, "r = (uchar)((uint)(uchar)a * 128) && b < c ? a : b;"),
+		{
+			"short d = 0 < (short)((uint)(short)c << (char)a); " +
+				"r = (uchar)((uint)(uchar)a * 128) && upsample((uchar)d, (uchar)d) ? (uint)a : -((uint)b >> (ushort)d);",
+			[]vec{{numeric.ULong, 1}, {numeric.UShort, 1}, {numeric.Long, 1}},
+			[]vec{{numeric.UInt, 1}},
+			nil,
+		},
 		in(numeric.UInt, numeric.UShort, "r = rotate((ushort)a, (ushort)8);"),
 		in(numeric.Int, numeric.ULong, "r = ((ulong)a << 31) + b;"),
 		in(numeric.Int, numeric.Int, "r = max(max(a, b), (int)-(uint)c);"),
 		in(numeric.Int, numeric.Int, "r = min(min(a, b), (int)(0 - (uint)c));"),
 		in(numeric.Int, numeric.Float, "r = (a ? -0.0f : -1) * b;"),
 		in(numeric.Int, numeric.Float, "r = -(float)((float)a < b);"),
+		in(numeric.Int, numeric.Float, "r = fabs(a < b ? fabs((float)a) : -0.0f);"),
 		in(numeric.Int, numeric.Int, "float zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
 		in(numeric.Int, numeric.Int, "double zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
 	}

@@ -23,7 +23,8 @@ import (
 //	x >> 8 | x << 8, in 16 bits     gives junk               extract bits
 //	((long)i << 31) + y             takes 2^31 for negative  shift each half by itself
 //	max(max(a, b), -c)              drops the minus          subtract from a hidden zero
-//	c ? -0.0f : -1                  loses the zero's sign    hide the zero
+//	-(c ? 1.0f : 0)                 loses the zero's sign    hide the zero
+//	fabs(c ? -0.0f : fabs(x))       keeps the zero's sign    hide every -0; see [writer.id]
 
 // disguise returns other operations for v, or nil if it needs none.
 func (l *legaliser) disguise(v *ir.Value, args []*ir.Value) *ir.Value {

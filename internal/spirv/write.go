@@ -118,7 +118,7 @@ func (w *writer) id(v *ir.Value) id {
 	case w.values[v.ID] != 0:
 	case v.Type == ir.Bool:
 		w.values[v.ID] = w.truth(v.Bits != 0)
-	case v.Type.IsFloat() && v.Float() == 0 && w.target.FoldsZeros:
+	case v.Type.IsFloat() && v.Float() == 0 && (w.target.FoldsZeros || w.target.BreaksIdioms && v.Bits != 0):
 		w.values[v.ID] = w.hiddenFloat(v)
 	default:
 		w.values[v.ID] = w.constant(v.Type, v.Bits)
