@@ -3,6 +3,7 @@ package vulkan
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -124,6 +125,10 @@ func targetOf(p *vk.Physical) spirv.Target {
 		t.MisroundsDoubles = true
 		t.MaxNesting = 76       // its stack of conditions holds 80, and it ignores the rest
 		t.MaxPrivate = 64 << 10 // it takes minutes to compile a few times as much, and crashes at 400 KB
+	}
+	// All of Mesa's drivers share the optimiser that has this fault in version 22, and not in 26.
+	if name := vk.Text(v12.DriverInfo[:]); strings.HasPrefix(name, "Mesa ") {
+		t.MisordersLongs = !driver.ParseVersion(name).AtLeast(26, 0)
 	}
 	if v12.DriverID == vk.DriverIDMesaRadv {
 		// To keep denormals, it scales the operand of each division, root and logarithm. Mesa 22

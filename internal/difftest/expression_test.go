@@ -223,10 +223,7 @@ func (a *author) probe() probe {
 // find them far sooner than whole programs do, and need no shrinking.
 func TestRandomExpressions(t *testing.T) {
 	t.Parallel()
-	driver := openDriver(t)
-	if !compiledByKiln(driver) || driver.Device().Info().DoubleConfig == 0 {
-		t.Skip("the random expressions need doubles, and PoCL 3.1 gets some wrong")
-	}
+	driver := openForKiln(t) // PoCL 3.1 gets some wrong
 	for _, seed := range seeds(driver, 48) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()

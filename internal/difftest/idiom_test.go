@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kiln/kiln/compute"
 	"github.com/kiln/kiln/internal/numeric"
 )
 
@@ -75,22 +76,46 @@ func idiomProbes(v vec) (probes []probe) {
 	return probes
 }
 
-// NVIDIA's driver 580 gets these wrong if they are written plainly, some only beside one of the spoilers.
-func TestMiscompiledIdioms(t *testing.T) {
+// converting returns a probe whose three arguments have one scalar type.
+func converting(from, to numeric.Type, code string) probe {
+	arg := vec{from, 1}
+	return probe{code, []vec{arg, arg, arg}, []vec{{to, 1}}, nil}
+}
+
+// openForKiln skips the test unless Kiln compiles for the device, and it has doubles.
+func openForKiln(t *testing.T) compute.Context {
+	t.Helper()
 	driver := openDriver(t)
 	if !compiledByKiln(driver) || driver.Device().Info().DoubleConfig == 0 {
 		t.Skip("this is for Kiln's compiler, on a device with doubles")
 	}
-	in := func(from, to numeric.Type, code string) probe {
-		arg := vec{from, 1}
-		return probe{code, []vec{arg, arg, arg}, []vec{{to, 1}}, nil}
-	}
+	return driver
+}
+
+// Mesa 22 gets these wrong if they are written plainly. Only the driver knows that a group has 32 items.
+func TestIdiomsThatMesaMiscompiles(t *testing.T) {
+	tryProbes(t, openForKiln(t), []probe{
+		converting(numeric.Int, numeric.Int, "r = (long)a < (long)get_local_size(0);"),
+		converting(numeric.Int, numeric.Int, "r = (long)a >= (long)get_local_size(0);"),
+		converting(numeric.Int, numeric.Int, "r = (long)a > -(long)get_local_size(0);"),
+		converting(numeric.Int, numeric.Int, "r = (long)a <= -(long)get_local_size(0);"),
+		converting(numeric.Int, numeric.Int, "r = (long)a < 2147483648;"),
+		converting(numeric.Int, numeric.Long, "r = min((long)a, (long)get_local_size(0));"),
+		converting(numeric.Int, numeric.Long, "r = max((long)a, -(long)get_local_size(0));"),
+		converting(numeric.Int, numeric.Double, "r = fabs(sqrt(a ? -0.0 : 4));"),
+		converting(numeric.Int, numeric.Float, "r = fabs(sqrt(a ? -0.0f : 4));"),
+	})
+}
+
+// NVIDIA's driver 580 gets these wrong if they are written plainly, some only beside one of the spoilers.
+func TestIdiomsThatNvidiaMiscompiles(t *testing.T) {
+	driver := openForKiln(t)
 	victims := []probe{
-		in(numeric.UShort, numeric.Int, "r = popcount((int)a);"),
-		in(numeric.ULong, numeric.ULong, "r = add_sat(a, b);"),
-		in(numeric.Char, numeric.Long, "r = (char)-a;"),
-		in(numeric.Long, numeric.Int, "r = (long)((ulong)a + a) > 0x7f800000000000;"),
-		in(numeric.Long, numeric.Int, "r = ((uchar[2]){128, 2})[a & 1];"),
+		converting(numeric.UShort, numeric.Int, "r = popcount((int)a);"),
+		converting(numeric.ULong, numeric.ULong, "r = add_sat(a, b);"),
+		converting(numeric.Char, numeric.Long, "r = (char)-a;"),
+		converting(numeric.Long, numeric.Int, "r = (long)((ulong)a + a) > 0x7f800000000000;"),
+		converting(numeric.Long, numeric.Int, "r = ((uchar[2]){128, 2})[a & 1];"),
 		{
 			"short d = 0 < (short)((uint)(short)c << (char)a); " +
 				"r = (uchar)((uint)(uchar)a * 128) && upsample((uchar)d, (uchar)d) ? (uint)a : -((uint)b >> (ushort)d);",
@@ -98,22 +123,22 @@ func TestMiscompiledIdioms(t *testing.T) {
 			[]vec{{numeric.UInt, 1}},
 			nil,
 		},
-		in(numeric.UInt, numeric.UShort, "r = rotate((ushort)a, (ushort)8);"),
-		in(numeric.Int, numeric.ULong, "r = ((ulong)a << 31) + b;"),
-		in(numeric.Int, numeric.Int, "r = max(max(a, b), (int)-(uint)c);"),
-		in(numeric.Int, numeric.Int, "r = min(min(a, b), (int)(0 - (uint)c));"),
-		in(numeric.Int, numeric.Float, "r = (a ? -0.0f : -1) * b;"),
-		in(numeric.Int, numeric.Float, "r = -(float)((float)a < b);"),
-		in(numeric.Int, numeric.Float, "r = fabs(a < b ? fabs((float)a) : -0.0f);"),
-		in(numeric.Int, numeric.Int, "float zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
-		in(numeric.Int, numeric.Int, "double zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
+		converting(numeric.UInt, numeric.UShort, "r = rotate((ushort)a, (ushort)8);"),
+		converting(numeric.Int, numeric.ULong, "r = ((ulong)a << 31) + b;"),
+		converting(numeric.Int, numeric.Int, "r = max(max(a, b), (int)-(uint)c);"),
+		converting(numeric.Int, numeric.Int, "r = min(min(a, b), (int)(0 - (uint)c));"),
+		converting(numeric.Int, numeric.Float, "r = (a ? -0.0f : -1) * b;"),
+		converting(numeric.Int, numeric.Float, "r = -(float)((float)a < b);"),
+		converting(numeric.Int, numeric.Float, "r = fabs(a < b ? fabs((float)a) : -0.0f);"),
+		converting(numeric.Int, numeric.Int, "float zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
+		converting(numeric.Int, numeric.Int, "double zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
 	}
 	for _, spoiler := range []probe{
-		in(numeric.ULong, numeric.ULong, "r = a / (b | 1);"),
-		in(numeric.Float, numeric.Long, "r = convert_long_sat(a);"),
-		in(numeric.Float, numeric.Double, "r = a;"),
-		in(numeric.Double, numeric.Double, "r = a / b;"),
-		in(numeric.Double, numeric.Double, "r = sqrt(a);"),
+		converting(numeric.ULong, numeric.ULong, "r = a / (b | 1);"),
+		converting(numeric.Float, numeric.Long, "r = convert_long_sat(a);"),
+		converting(numeric.Float, numeric.Double, "r = a;"),
+		converting(numeric.Double, numeric.Double, "r = a / b;"),
+		converting(numeric.Double, numeric.Double, "r = sqrt(a);"),
 	} {
 		t.Run(spoiler.String(), func(t *testing.T) { tryProbes(t, driver, append([]probe{spoiler}, victims...)) })
 	}

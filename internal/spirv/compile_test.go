@@ -59,7 +59,7 @@ func targetOf(features uint32) spirv.Target {
 	for i, has := range []*bool{
 		&t.Doubles, &t.Atomics64, &t.Narrow, &t.Images, &t.MemoryModel, &t.SubGroups, &t.FusedMulAdd, &t.FullDivide,
 		&t.Float.Specials, &t.Float.Denormals, &t.Float.RoundToEven, &t.Double.Specials, &t.CloseExp2, &t.FoldsZeros,
-		&t.FencesWait, &t.BreaksIdioms, &t.MisroundsDoubles, &t.LoadsEarly,
+		&t.FencesWait, &t.BreaksIdioms, &t.MisroundsDoubles, &t.LoadsEarly, &t.MisordersLongs,
 	} {
 		*has = features>>i&1 != 0
 	}
@@ -67,7 +67,7 @@ func targetOf(features uint32) spirv.Target {
 }
 
 const (
-	allFeatures = 1<<18 - 1
+	allFeatures = 1<<19 - 1
 	// languageFeatures are those without which some programs do not build.
 	languageFeatures = 0b101011
 )

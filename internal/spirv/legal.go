@@ -129,6 +129,10 @@ func (l *legaliser) scalar(v *ir.Value, args []*ir.Value) *ir.Value {
 		}
 		// The driver may find that the integer is 0. The writer hides the zero that is added.
 		return l.Op(ir.Add, l.Emit(ir.Value{Op: v.Op, Type: v.Type}, args...), l.Float(v.Type, 0))
+	case ir.Abs:
+		return l.abs(args[0])
+	case ir.LessS, ir.LessEqualS, ir.MinS, ir.MaxS:
+		return l.orderLongs(v.Op, args[0], args[1])
 	case ir.RemS: // Vulkan leaves it undefined for negative operands
 		return l.Op(ir.Sub, args[0], l.Op(ir.Mul, l.Op(ir.DivS, args...), args[1]))
 	case ir.MulHighS, ir.MulHighU:
@@ -208,6 +212,31 @@ func (l *legaliser) divide(x, y *ir.Value) *ir.Value {
 		scale = l.Op(ir.Select, l.Op(ir.Less, size, l.Float(ir.F32, 0x1p-126)), l.Float(ir.F32, 0x1p24), scale)
 	}
 	return l.Op(ir.Mul, l.Op(ir.Div, x, l.Op(ir.Mul, y, scale)), scale)
+}
+
+// abs clears the sign bit itself under [Target.FoldsZeros], where the driver drops it after a root.
+func (l *legaliser) abs(x *ir.Value) *ir.Value {
+	if !l.target.FoldsZeros {
+		return nil
+	}
+	bits := l.Convert(ir.Bitcast, x.Type.Bits(), x)
+	return l.Convert(ir.Bitcast, x.Type, l.Op(ir.And, bits, l.Const(bits.Type, 1<<(8*x.Type.Size()-1)-1)))
+}
+
+var unsignedOrders = map[ir.Op]ir.Op{ir.LessS: ir.LessU, ir.LessEqualS: ir.LessEqualU, ir.MinS: ir.MinU, ir.MaxS: ir.MaxU}
+
+// orderLongs does without the comparisons of [Target.MisordersLongs].
+// With their top bits flipped, longs are in the same order as ulongs.
+func (l *legaliser) orderLongs(op ir.Op, x, y *ir.Value) *ir.Value {
+	if x.Type != ir.I64 || !l.target.MisordersLongs {
+		return nil
+	}
+	flip := func(x *ir.Value) *ir.Value { return l.Op(ir.Xor, x, l.Const(ir.I64, 1<<63)) }
+	result := l.Op(unsignedOrders[op], flip(x), flip(y))
+	if result.Type == ir.Bool {
+		return result
+	}
+	return flip(result)
 }
 
 // roundDouble does without the instructions of [Target.MisroundsDoubles].

@@ -38,10 +38,12 @@ type Target struct {
 	// above 2^126, which Vulkan does not ask of it.
 	FullDivide bool
 	// FoldsZeros is set if the driver is known to compute wrongly with a constant
-	// zero, such as by taking x*0 for 0 whatever x is.
+	// zero, such as by taking x*0 for 0 whatever x is, or to forget that a zero may be negative.
 	FoldsZeros bool
 	// MisroundsDoubles is set if the driver's Trunc and RoundEven are known to be wrong for doubles.
 	MisroundsDoubles bool
+	// MisordersLongs is set if the driver is known to compare a sign-extended int wrongly with a constant long.
+	MisordersLongs bool
 	// LoadsEarly is set if the driver is known to load from an address that all items
 	// share even where none of them gets to, such as after the last test of a loop.
 	LoadsEarly bool
