@@ -183,6 +183,23 @@ func TestGenKeepsTheOldFileAfterAnError(t *testing.T) {
 	assert.Contains(t, kiln(nil, "gen", "-pkg", "p", "-unchecked", "a.cl").stdout, "K(q *compute.Queue, r compute.Range, n int32) error")
 }
 
+func TestGenBindsKernelsWithAndWithoutSubGroups(t *testing.T) {
+	workIn(t, "a.cl", `
+		#ifdef cl_khr_subgroups
+		kernel void fast(global int *p) { *p = REDUCE(1); }
+		#else
+		kernel void plain(global int *p) {}
+		#endif
+		kernel void always(global int *p) {}`)
+	const warning = "warning: the program builds only without sub-groups"
+	for function, warns := range map[string]bool{"sub_group_reduce_add": false, "vendor_reduce": true} {
+		got := kiln(nil, "gen", "-pkg", "p", "-D", "REDUCE="+function, "a.cl")
+		require.Zero(t, got.status, got.stderr)
+		assert.Equal(t, warns, strings.Contains(got.stderr, warning), got.stderr)
+		assert.Contains(t, got.stdout, "{name: \"plain\", optional: true},\n\t\t{name: \"always\"},\n\t\t{name: \"fast\", optional: true},\n")
+	}
+}
+
 func TestGenWarnsOfAnEmptyFile(t *testing.T) {
 	workIn(t, "a.cl", "")
 	assert.Equal(t, outcome{stderr: "kiln gen: warning: there are no kernels in a.cl\n"}, kiln(nil, "gen", "-pkg", "p", "-o", "a.go", "a.cl"))

@@ -63,12 +63,13 @@ func (a *app) gen(flags *flag.FlagSet) func([]string) error {
 		read := &disk{}
 		bundled, err := s.bundle(read, files)
 		if err == nil && !*unchecked {
-			err = compile(a.stderr, files[0], bundled.Text, s.words)
+			err = a.checkForGen(files[0], bundled.Text, s.words)
 		}
 		if err != nil {
 			return err
 		}
-		if !c.TypesOnly && len(clc.Signatures(bundled.Text, s.words, c.Target)) == 0 {
+		if !c.TypesOnly && len(clc.Signatures(bundled.Text, s.words, c.Target)) == 0 &&
+			len(clc.Signatures(bundled.Text, s.words, gen.WithoutSubGroups(c.Target))) == 0 {
 			fmt.Fprintf(a.stderr, "kiln gen: warning: there are no kernels in %s\n", strings.Join(files, ", "))
 		}
 		headers := &disk{}
@@ -86,6 +87,20 @@ func (a *app) gen(flags *flag.FlagSet) func([]string) error {
 		}
 		return a.write(*output, code, slices.Concat(read.opened, headers.opened))
 	}
+}
+
+// checkForGen prints the front end's log. It lets errors pass that only a device with
+// sub-groups would meet, since that code often calls a vendor's functions.
+func (a *app) checkForGen(name, text string, options []string) error {
+	err := compile(a.stderr, name, text, options)
+	if err == nil {
+		return nil
+	}
+	if _, _, plainErr := clc.Compile(name, text, options, gen.WithoutSubGroups(target())); plainErr != nil {
+		return err
+	}
+	fmt.Fprintln(a.stderr, "kiln gen: warning: the program builds only without sub-groups; the bindings are written all the same")
+	return nil
 }
 
 // checkPaths refuses sources that cannot be read twice, and the output that

@@ -91,7 +91,7 @@ func Generate(c Config) ([]byte, error) {
 		return nil, err
 	}
 	g := &generator{Config: c, global: scope{}, named: map[*types.Type]*namedType{}, library: map[string]bool{}}
-	if g.described, err = clc.Describe("", whole.Text, options, c.Target); err != nil {
+	if g.described, err = describeProgram(whole.Text, options, c.Target); err != nil {
 		return nil, err
 	}
 	g.comments = findComments(whole.Text)
