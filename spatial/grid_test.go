@@ -1,6 +1,7 @@
 package spatial_test
 
 import (
+	_ "embed"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -58,7 +59,10 @@ type bench struct {
 
 func open(t *testing.T, opts ...computetest.Options) bench {
 	c := computetest.Open(t, opts...)
-	program := must(c.Build(compute.Source{Name: "searches.cl", Text: searches}))
+	return benchOf(c, must(c.Build(compute.Source{Name: "searches.cl", Text: searches})))
+}
+
+func benchOf(c compute.Context, program compute.Program) bench {
 	return bench{c, must(program.Kernel("visit")), must(program.Kernel("control"))}
 }
 
@@ -186,6 +190,19 @@ func TestSearchesMatchBruteForce(t *testing.T) {
 				checkGrid(t, b, seed, 2, func(p mgl32.Vec3) boid { return boid{Position: compute.Float2(p.Vec2())} })
 			}
 		})
+	}
+}
+
+// savedSearches is the kernels above, with the first released kiln/grid.h. Never write it again.
+//
+//go:embed testdata/searches.kilnprog
+var savedSearches []byte
+
+func TestSavedProgramsStillReadTheGrid(t *testing.T) {
+	c := computetest.Open(t)
+	b := benchOf(c, must(c.Load(savedSearches)))
+	for seed := range uint64(8) {
+		checkGrid(t, b, seed, 3, func(p mgl32.Vec3) mgl32.Vec3 { return p })
 	}
 }
 

@@ -26,7 +26,8 @@ type GridOptions struct {
 	Label string
 }
 
-// header is kiln_private_grid_header of kiln/grid.h.
+// header is kiln_private_grid_header of kiln/grid.h. The buffer's layout and its hash
+// must stay as they are, since saved programs hold the code that reads them.
 type header struct {
 	Origin, First, Last               compute.Float4
 	StrideY, StrideZ, Buckets, Hashed uint32

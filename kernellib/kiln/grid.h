@@ -28,7 +28,8 @@ typedef void kiln_grid;
 
 // The buffer starts with this. The sorted points follow, each with its index in
 // the last lane, and room for three more. Then comes, for each bucket and one more,
-// the slot at which it starts.
+// the slot at which it starts. Saved programs hold a copy of this file, so neither
+// that layout nor kiln_private_grid_bucket may change.
 typedef struct {
     float4 origin;      // with the inverse of a cell's size in w
     float4 first, last; // the outermost cells, which also take all points beyond
