@@ -22,7 +22,8 @@ type Want struct {
 	// Name is a part of the device's name, in any case.
 	Name string
 	// Backend is the name of the device's backend, as in [PlatformInfo]. It tells
-	// apart the entries of a GPU that several backends reach.
+	// apart the entries of a GPU that several backends reach. With it, a device whose
+	// whole name is Name comes first, so that the two identify one entry.
 	Backend string
 	// Extensions must all be present.
 	Extensions []string
@@ -241,6 +242,7 @@ func (r *ranking) cost(d Device) []int64 {
 	}
 	return []int64{
 		penalty(!hasName(d, r.favourite)),
+		penalty(r.want.Backend != "" && !strings.EqualFold(info.Name, r.want.Name)),
 		penalty(info.Version.Major == 1 && !info.Version.AtLeast(1, 2)),
 		int64(typeRank(info, r.want.Types)),
 		penalty(!info.Compiler),

@@ -63,6 +63,15 @@ func TestRank(t *testing.T) {
 	}
 }
 
+func TestBackendAndWholeNameIdentifyADevice(t *testing.T) {
+	b := mock.New(mock.Options{Platforms: []mock.Platform{{Devices: []compute.DeviceInfo{
+		deviceInfo("RTX 4070", compute.GPU, nil),
+		deviceInfo("RTX 4070 Ti", compute.GPU, func(d *compute.DeviceInfo) { d.ComputeUnits = 60 }),
+	}}}})
+	assert.Equal(t, "RTX 4070", must(compute.Choose(b, compute.Want{Name: "RTX 4070", Backend: "mock"})).Info().Name)
+	assert.Equal(t, "RTX 4070 Ti", must(compute.Choose(b, compute.Want{Name: "RTX 4070"})).Info().Name)
+}
+
 func TestMistypedDeviceVariable(t *testing.T) {
 	t.Setenv("KILN_DEVICE", "radeno")
 	_, err := compute.Choose(disguise(mock.Options{}), compute.Want{})
