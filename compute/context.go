@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/bridge"
 	"github.com/kiln/kiln/internal/holdback"
 )
 
@@ -168,7 +169,7 @@ func adoptContext(native driver.Context, devices []driver.Device, o ContextOptio
 		return nil, join(err, c.Close())
 	}
 	c.log.Debug("opened context", "label", o.Label, "device", c.Device().String())
-	if reporter, ok := native.(driver.WorkaroundReporter); ok {
+	if reporter, ok := native.(bridge.WorkaroundReporter); ok {
 		for name, fault := range reporter.Workarounds() {
 			c.log.Info("using a driver workaround", "name", name, "fault", fault)
 		}

@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/bridge"
 	"github.com/kiln/kiln/internal/vk"
 )
 
 var (
-	_ driver.ExportingDevice = (*device)(nil)
-	_ driver.Exporter        = (*vkContext)(nil)
+	_ bridge.ExportingDevice = (*device)(nil)
+	_ bridge.Exporter        = (*vkContext)(nil)
 	_ driver.ExternalQueue   = (*queue)(nil)
 )
 

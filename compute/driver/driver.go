@@ -17,10 +17,7 @@
 // implementation.
 package driver
 
-import (
-	"context"
-	"iter"
-)
+import "context"
 
 // Backend is one way to reach devices.
 type Backend interface {
@@ -129,13 +126,6 @@ type Traits struct {
 	// cannot wait on the host, such as handing memory back to OpenGL. The driver's
 	// events must keep out of the highest 1<<28 values.
 	HoldOnHost bool
-}
-
-// WorkaroundReporter is a [Context] that steers round faults of the software
-// beneath it. Package compute logs them when the context opens.
-type WorkaroundReporter interface {
-	// Workarounds gives the name and the fault of each one that is active.
-	Workarounds() iter.Seq2[string, string]
 }
 
 // HostMemory is page-locked memory. It is released only when no transfer uses

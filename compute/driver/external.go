@@ -22,24 +22,6 @@ type Importer interface {
 	ReleaseSemaphore(Semaphore)
 }
 
-// ExportingDevice is a [Device] that may export its own memory, as opaque file
-// descriptors, to another API whose device and driver have the same UUIDs.
-type ExportingDevice interface {
-	// Exports reports what the device can export. If it is anything, the device's
-	// contexts are each an [Exporter] and their queues each an [ExternalQueue].
-	Exports() (driverUUID [16]byte, memory, semaphores bool)
-}
-
-// Exporter makes objects that another API imports. The caller owns each descriptor.
-type Exporter interface {
-	// ExportBuffer makes a buffer of undefined contents at the start of an allocation
-	// of total bytes. It is used only while it is acquired.
-	ExportBuffer(size int) (m Memory, fd, total int, err error)
-	ExportSemaphore() (s Semaphore, fd int, err error)
-	// ReleaseSemaphore is called when no queued command uses the semaphore.
-	ReleaseSemaphore(Semaphore)
-}
-
 // ExternalQueue passes shared memory between another API and the device. Its
 // methods queue a command as those of [Queue] do, and should not allocate.
 type ExternalQueue interface {

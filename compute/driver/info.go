@@ -8,8 +8,8 @@ import (
 // PlatformInfo describes a platform.
 type PlatformInfo struct {
 	Name, Vendor string
-	// Backend is the [Backend.Name] of the backend that the platform belongs to. It
-	// is never "auto", which only passes on the platforms of others.
+	// Backend is the [Backend.Name] of the backend that the platform belongs to, or empty
+	// if that backend does not set it. It is never "auto", which only passes on others' platforms.
 	Backend string
 	// Profile is "FULL_PROFILE" or "EMBEDDED_PROFILE".
 	Profile    string

@@ -1,7 +1,8 @@
 // Package bridge lets Kiln's other packages reach behind compute's sealed
 // interfaces. The unexported types of package compute implement the interfaces
-// here, so callers assert: c.(bridge.Context). Every method takes a [Key], which
-// code outside the module cannot spell.
+// in bridge.go, so callers assert: c.(bridge.Context). Their methods take a [Key],
+// which code outside the module cannot spell. Kiln's own backends implement those
+// in backend.go, which are no part of package driver so that they can change.
 //
 // Values of type any are the compute objects named in the comments; this package
 // cannot import them.
@@ -18,28 +19,6 @@ var ErrNoBuffer = errors.New("the buffer is nil or a zero value")
 
 // Key keeps the bridge's methods private to the module.
 type Key struct{}
-
-// Composite is a backend that passes on the platforms of several others. It is the
-// one interface here that package compute calls instead of implementing.
-type Composite interface {
-	// Survey is called after Platforms has succeeded.
-	Survey(Key) Survey
-}
-
-// Survey is what a [Composite] knows besides its platforms.
-type Survey struct {
-	// Places orders devices of one type, the lowest first, before their sizes do.
-	// Backends measure sizes in different ways.
-	Places map[driver.Device]int
-	// Absent lists the backends that gave no platform.
-	Absent []Absence
-}
-
-// Absence says why a backend gave no platform.
-type Absence struct {
-	Backend string
-	Reason  error
-}
 
 // Platform is implemented by every compute.Platform.
 type Platform interface {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kiln/kiln/compute"
 	"github.com/kiln/kiln/compute/driver"
+	"github.com/kiln/kiln/internal/bridge"
 	"github.com/kiln/kiln/internal/vk"
 	"github.com/kiln/kiln/interop/gl/internal/graphics"
 )
@@ -15,7 +16,7 @@ type externalRoute struct {
 	gl     graphics.Shareable
 	native driver.Context
 	// exporter is the context itself, or else an [importing].
-	exporter driver.Exporter
+	exporter bridge.Exporter
 	// signals is set if semaphores order the two sides' commands. Without them,
 	// the calling thread waits for one side and then the other.
 	signals    bool
@@ -61,7 +62,7 @@ func (f *finder) openExternal(gl graphics.Shareable) (*Link, error) {
 // One GPU may have several Vulkan drivers.
 func (f *finder) exporting(imports graphics.Imports) compute.Device {
 	for _, d := range f.devices {
-		if exporting, ok := driverOf(d).(driver.ExportingDevice); ok && d.Info().UUID == imports.Device {
+		if exporting, ok := driverOf(d).(bridge.ExportingDevice); ok && d.Info().UUID == imports.Device {
 			if uuid, _, _ := exporting.Exports(); uuid == imports.Driver {
 				return d
 			}
@@ -75,7 +76,7 @@ func (f *finder) exporting(imports graphics.Imports) compute.Device {
 func sharesWith(d compute.Device, imports graphics.Imports) (semaphores bool, err error) {
 	var memory bool
 	switch native := driverOf(d).(type) {
-	case driver.ExportingDevice:
+	case bridge.ExportingDevice:
 		uuid, memory, semaphores := native.Exports()
 		if !memory || uuid != imports.Driver {
 			return false, fmt.Errorf("%s exports no memory that OpenGL's driver can import", d.Info().Name)
@@ -92,7 +93,7 @@ func sharesWith(d compute.Device, imports graphics.Imports) (semaphores bool, er
 
 func (f *finder) externalOn(gl graphics.Shareable, d compute.Device, signals bool) (s *Link, err error) {
 	var vulkan *vk.Exporter
-	if _, exports := driverOf(d).(driver.ExportingDevice); !exports {
+	if _, exports := driverOf(d).(bridge.ExportingDevice); !exports {
 		imports := gl.Imports()
 		if vulkan, err = vk.OpenExporter(imports.Device, imports.Driver, signals); err != nil {
 			return nil, err
@@ -112,7 +113,7 @@ func (f *finder) externalOn(gl graphics.Shareable, d compute.Device, signals boo
 	if vulkan != nil {
 		route.exporter = &importing{as[driver.Importer](s.native), vulkan}
 	} else {
-		route.exporter = as[driver.Exporter](s.native)
+		route.exporter = as[bridge.Exporter](s.native)
 	}
 	s.zeroCopy = route
 	return s, s.prove()

@@ -5,7 +5,7 @@ import (
 	"github.com/kiln/kiln/internal/vk"
 )
 
-// importing is the [driver.Exporter] of a device that only imports. Vulkan allocates
+// importing is the [bridge.Exporter] of a device that only imports. Vulkan allocates
 // each object, the device imports one descriptor of it, and the caller gets another.
 type importing struct {
 	driver.Importer
