@@ -206,6 +206,8 @@ func (b *Builder) lowHalf(x *Value, depth int) *Value {
 		return nil
 	case x.Op == Add || x.Op == Sub || x.Op == Mul || x.Op == And && x.Args[1].Op == Const:
 		return b.Op(x.Op, low(x.Args[0]), low(x.Args[1]))
+	case x.Op == Neg:
+		return b.Op(Neg, low(x.Args[0]))
 	case x.Op == Shl && x.Args[1].Op == Const && x.Args[1].Bits < 32:
 		return b.Op(Shl, low(x.Args[0]), x.Args[1])
 	}
@@ -293,7 +295,7 @@ func (b *Builder) foldConstant(op Op, x, c *Value) *Value {
 		return b.Bool(op == NotEqual)
 	case ones && op == Xor:
 		return b.Op(Not, x)
-	case ones && op == Mul:
+	case ones && op == Mul: // A negation has one form, since package spirv must hide each from a driver.
 		return b.Op(Neg, x)
 	case c.Bits == 1 && op == Add && x.Op == Not:
 		return b.Op(Neg, x.Args[0])

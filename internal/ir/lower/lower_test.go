@@ -75,6 +75,7 @@ func TestWhatIsLeftOfAKernel(t *testing.T) {
 		},
 		"arrays that no pointer joins":    {"int a[8], b[8]; a[n] = b[n] = 1; *o = a[o[1]] + b[o[2]];", 2, nil},
 		"arrays that one pointer reaches": {"int a[8], b[8], *p = n ? a : b; p[n] = 1; *o = a[o[1]] + b[o[2]];", 1, nil},
+		"a narrow use of a wide index":    {"*o = 100 + -(long)n;", 0, map[ir.Op]int{ir.ExtendS: 0, ir.Trunc: 0}},
 		"a long loop":                     {"for (int i = 0; i < 1000; i++) o[i] = i;", 0, map[ir.Op]int{ir.Loop: 1, ir.Store: 1}},
 		"early returns":                   {"*o = sign_of(n);", 0, map[ir.Op]int{ir.Block: 0, ir.Break: 0, ir.If: 0}},
 		"a forward goto":                  {"if (n) goto end; o[1] = 1; end: *o = 2;", 0, map[ir.Op]int{ir.Loop: 0, ir.Block: 0, ir.If: 2}},

@@ -1,7 +1,8 @@
 // Division, the square root and the conversion from float, for a driver whose own
 // must not be used. All round correctly, and none may use any of the three.
 
-// The high word of a double with the fields of a float. If that is finite, it is 2^896 times too small.
+// The high word of the double whose sign, exponent field and fraction are a float's.
+// If the float is finite, that double is 2^-896 times as large.
 static uint high_word(uint bits) { return (int)bits >> 3 & 0x8fffffff; }
 
 double lib_widen(float x) {
