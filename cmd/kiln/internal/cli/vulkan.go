@@ -52,32 +52,38 @@ func (a *app) checkVulkan(name, text string, options []string, out *emitter) err
 	if fmt.Fprint(a.stdout, built.log); built.err != nil {
 		return errReported
 	}
+	options = append([]string{"-w"}, options...) // so that a log starts with an error
 	a.printNeeds(name, text, options)
+	nvidia := spirv.Richest
+	nvidia.BreaksIdioms = true // Its divisions take far more operations.
+	if err := buildForVulkan(name, text, options, nvidia).err; err != nil {
+		a.printRefusal(name, "of NVIDIA's", err)
+	}
 	return out.write(name, built)
+}
+
+func (a *app) printRefusal(name, devices string, err error) {
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	fmt.Fprintf(a.stdout, "%s: warning: a Vulkan device %s refuses it: %s\n", name, devices, first)
 }
 
 // printNeeds names each optional feature that a program cannot do without.
 func (a *app) printNeeds(name, text string, options []string) {
-	options = append([]string{"-w"}, options...) // so that a log starts with an error
 	plainErr := buildForVulkan(name, text, options, spirv.Plainest).err
 	if plainErr == nil {
 		return
-	}
-	say := func(lacking string, err error) {
-		first, _, _ := strings.Cut(err.Error(), "\n")
-		fmt.Fprintf(a.stdout, "%s: warning: a Vulkan device without %s refuses it: %s\n", name, lacking, first)
 	}
 	explained := false
 	for _, feature := range optionalFeatures {
 		t := spirv.Richest
 		feature.remove(&t)
 		if b := buildForVulkan(name, text, options, t); b.err != nil {
-			say(feature.name, b.err)
+			a.printRefusal(name, "without "+feature.name, b.err)
 			explained = true
 		}
 	}
 	if !explained {
-		say("any optional feature", plainErr)
+		a.printRefusal(name, "without any optional feature", plainErr)
 	}
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,6 +29,13 @@ func TestCheckForVulkan(t *testing.T) {
 	assert.Regexp(t, `\nneeds.cl: warning: a Vulkan device without doubles refuses it: needs.cl:2:\d+: error: .*\n`+
 		`needs.cl: warning: a Vulkan device without 64-bit atomics refuses it: needs.cl:2:\d+: error: .*\n`+
 		`either.cl: warning: a Vulkan device without any optional feature refuses it: either.cl:2:2: error: neither\n$`, got.stdout)
+}
+
+func TestCheckWarnsOfWhatGrowsTooLargeForNvidia(t *testing.T) {
+	workIn(t, "a.cl", "kernel void k(global double16 *p) {\n"+strings.Repeat("p[0] /= p[1];\n", 600)+"}")
+	got := kiln(nil, "check", "-backend", "vulkan", "a.cl")
+	assert.Equal(t, success, got.status)
+	assert.Regexp(t, `a.cl: warning: a Vulkan device of NVIDIA's refuses it: a.cl:.* operations`, got.stdout)
 }
 
 func TestCheckEmits(t *testing.T) {
