@@ -41,6 +41,13 @@ func Altered(t *testing.T, change func(*vk.Physical)) compute.Backend {
 	return oneDevice{New(), p}
 }
 
+// Disguising is like [Altered], but compiles as for NVIDIA's driver whatever the device is.
+func Disguising(t *testing.T) compute.Backend {
+	b := Altered(t, func(*vk.Physical) {})
+	b.(oneDevice).platform.device.target.BreaksIdioms = true
+	return b
+}
+
 type oneDevice struct {
 	*Backend
 	platform *platform

@@ -131,6 +131,7 @@ func TestIdiomsThatNvidiaMiscompiles(t *testing.T) {
 		converting(numeric.Int, numeric.Float, "r = -(float)((float)a < b);"),
 		converting(numeric.Int, numeric.Float, "r = fabs(a < b ? fabs((float)a) : -0.0f);"),
 		converting(numeric.Int, numeric.Int, "float zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
+		converting(numeric.Int, numeric.Int, "float zero = 0, nan = zero / zero; r = nan >= nan ? a : b;"),
 		converting(numeric.Int, numeric.Int, "double zero = 0, nan = zero / zero; r = nan == nan ? a : b;"),
 	}
 	for _, spoiler := range []probe{

@@ -8,9 +8,9 @@ import (
 
 // NVIDIA's driver 580 has two kinds of fault, which [Target.BreaksIdioms] keeps clear of.
 //
-// Five operations make it miscompile other code in the same module. Then popcount of a
+// These operations make it miscompile other code in the same module. Then popcount of a
 // ushort counts up to 32 bits, a saturating sum of ulongs has only 32, -(short)x does not
-// wrap, and more. So no module has any of them:
+// wrap, and more. So no module for it has any of them:
 //
 //	x / y and x % y, of longs       divide by steps in floats
 //	(long)f and (ulong)f, of floats convert each half by itself
@@ -19,12 +19,13 @@ import (
 //
 // Some idioms go wrong in any module. They are written in forms that it does not recognise:
 //
-//	(uint)x & 1, from a long x      tests junk, or crashes   hide where the low half is from
+//	(uint)x & 1, from a long x      tests junk, or crashes   hide where every low half is from
 //	x >> 8 | x << 8, in 16 bits     gives junk               extract bits
 //	((long)i << 31) + y             takes 2^31 for negative  shift each half by itself
-//	max(max(a, b), -c)              drops the minus          subtract from a hidden zero
+//	max(max(a, b), -c)              drops the minus          negate every int from a hidden zero
 //	-(c ? 1.0f : 0)                 loses the zero's sign    hide the zero
 //	fabs(c ? -0.0f : fabs(x))       keeps the zero's sign    hide every -0; see [writer.id]
+//	x == x, where x is 0.0f / 0     holds                    ask for a NaN, on any driver; see [writer.arithmetic]
 
 // disguise returns other operations for v, or nil if it needs none.
 func (l *legaliser) disguise(v *ir.Value, args []*ir.Value) *ir.Value {

@@ -46,21 +46,30 @@ kernel void k(global float4 *p, int n, float reach) { int i = get_global_id(0); 
 	return text.String() + "p[i] = sum * seen[n]; }"
 }
 
-// BenchmarkCompile times the whole way from source to SPIR-V.
+// dividingDoubles returns a kernel that does so in every five lines.
+func dividingDoubles(_ *testing.B, lines int) string {
+	const part = "x += p[1];\nx *= p[2];\nx -= p[3];\nx /= p[4];\n*p++ = x;\n"
+	return "kernel void k(global double *p, double x) {" + strings.Repeat(part, lines/5) + "}"
+}
+
+// BenchmarkCompile times the whole way from source to SPIR-V, also in the forms for NVIDIA's driver.
 func BenchmarkCompile(b *testing.B) {
 	for _, shape := range []struct {
 		name  string
 		write func(*testing.B, int) string
-	}{{"many", manyKernels}, {"one", oneKernel}} {
+	}{{"many", manyKernels}, {"one", oneKernel}, {"doubles", dividingDoubles}} {
 		for _, lines := range []int{500, 5000} {
-			b.Run(fmt.Sprintf("kernels=%s/lines=%d", shape.name, lines), func(b *testing.B) {
-				text := shape.write(b, lines)
-				b.ReportAllocs()
-				for b.Loop() {
-					_, err := compile(text, spirv.Richest)
-					require.NoError(b, err)
-				}
-			})
+			for _, disguised := range []bool{false, true} {
+				b.Run(fmt.Sprintf("kernels=%s/lines=%d/disguised=%v", shape.name, lines, disguised), func(b *testing.B) {
+					text, target := shape.write(b, lines), spirv.Richest
+					target.BreaksIdioms = disguised
+					b.ReportAllocs()
+					for b.Loop() {
+						_, err := compile(text, target)
+						require.NoError(b, err)
+					}
+				})
+			}
 		}
 	}
 }

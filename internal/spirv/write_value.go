@@ -100,7 +100,7 @@ func (w *writer) arithmetic(v *ir.Value) (result id) {
 		return w.op(opBitcast, t, w.hide(x.Type, w.id(x)))
 	case v.Op == ir.NotEqual && x == y:
 		return w.op(opIsNan, t, w.id(x))
-	case v.Op == ir.Equal && x == y: // NVIDIA's driver takes 0/0 for equal to itself
+	case (v.Op == ir.Equal || v.Op == ir.LessEqual) && x == y: // NVIDIA's driver takes 0/0 for equal to itself
 		return w.op(opLogicalNot, t, w.op(opIsNan, t, w.id(x)))
 	case v.Op == ir.Or && x.Op == ir.ExtendU && y.Op == ir.Shl && y.Args[0].Op == ir.ExtendU && y.Args[1].Is(32):
 		return w.op(opBitcast, t, w.join(w.typeOf(ir.I32), w.id(x.Args[0]), w.id(y.Args[0].Args[0])))
