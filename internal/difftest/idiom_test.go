@@ -116,13 +116,7 @@ func TestIdiomsThatNvidiaMiscompiles(t *testing.T) {
 		converting(numeric.Char, numeric.Long, "r = (char)-a;"),
 		converting(numeric.Long, numeric.Int, "r = (long)((ulong)a + a) > 0x7f800000000000;"),
 		converting(numeric.Long, numeric.Int, "r = ((uchar[2]){128, 2})[a & 1];"),
-		{
-			"short d = 0 < (short)((uint)(short)c << (char)a); " +
-				"r = (uchar)((uint)(uchar)a * 128) && upsample((uchar)d, (uchar)d) ? (uint)a : -((uint)b >> (ushort)d);",
-			[]vec{{numeric.ULong, 1}, {numeric.UShort, 1}, {numeric.Long, 1}},
-			[]vec{{numeric.UInt, 1}},
-			nil,
-		},
+		converting(numeric.Long, numeric.Int, "uchar d = 0 < (short)c; r = (a & 1) && upsample(d, d) ? a : b;"),
 		converting(numeric.UInt, numeric.UShort, "r = rotate((ushort)a, (ushort)8);"),
 		converting(numeric.Int, numeric.ULong, "r = ((ulong)a << 31) + b;"),
 		converting(numeric.Int, numeric.Int, "r = max(max(a, b), (int)-(uint)c);"),

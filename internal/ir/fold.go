@@ -27,8 +27,8 @@ func (b *Builder) fold(v *Value, args []*Value) *Value {
 		return b.foldMulAdd(x, args[1], y)
 	case x.Op == Const && y.Op == Const:
 		return b.Evaluate(op, v.Type, x, y)
-	case isChoice(x) && (y.Op == Const || len(args) == 1):
-		return b.foldChoice(v, x, args[1:])
+	case isChoice(x) && (y.Op == Const || isChoice(y) && y.Args[0] == x.Args[0]):
+		return b.foldChoice(v, x, y)
 	case len(args) == 1:
 		return b.foldUnary(op, v.Type, x)
 	case x.Type.IsFloat():
@@ -91,19 +91,20 @@ func isChoice(v *Value) bool {
 	return v.Op == Select && v.Type.IsInteger() && v.Args[1].Op == Const && v.Args[2].Op == Const
 }
 
-// foldChoice applies v to both constants of a choice.
-func (b *Builder) foldChoice(v, choice *Value, rest []*Value) *Value {
+// foldChoice applies v to both constants of the choice x. Its last operand, y, is
+// a constant or a choice on the same condition.
+func (b *Builder) foldChoice(v, x, y *Value) *Value {
 	var results [2]*Value
-	for i, x := range choice.Args[1:] {
-		y := x
-		if len(rest) > 0 {
-			y = rest[0]
+	for i := range results {
+		last := y
+		if y.Op != Const {
+			last = y.Args[1+i]
 		}
-		if results[i] = b.Evaluate(v.Op, v.Type, x, y); results[i] == nil {
+		if results[i] = b.Evaluate(v.Op, v.Type, x.Args[1+i], last); results[i] == nil {
 			return nil
 		}
 	}
-	return b.Op(Select, choice.Args[0], results[0], results[1])
+	return b.Op(Select, x.Args[0], results[0], results[1])
 }
 
 func (b *Builder) foldMulAdd(x, y, z *Value) *Value {
