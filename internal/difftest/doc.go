@@ -6,8 +6,9 @@
 //
 // With -long every built-in function is tried at every vector width, and every
 // kind of image in every format. The flags -programs and -seed choose the
-// random programs, and -floats=32 measures the error of each function on every
-// float, which suits only a GPU. Lavapipe builds slowly, so its quick set is smaller.
+// random programs, and the random expressions, of which each seed has 25.
+// -floats=32 measures the error of each function on every float, which suits
+// only a GPU. Lavapipe builds slowly, so its quick set is smaller.
 //
 // With -shrink, a random program that differs is cut down to the lines that matter,
 // and printed. Add -artifacts to keep the shortest so far if the driver crashes.

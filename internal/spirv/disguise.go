@@ -23,6 +23,7 @@ import (
 //	x >> 8 | x << 8, in 16 bits     gives junk               extract bits
 //	((long)i << 31) + y             takes 2^31 for negative  shift each half by itself
 //	max(max(a, b), -c)              drops the minus          negate every int from a hidden zero
+//	(c | (d ? 4 : 0)) != 0 && c     drops a condition        hide what an or is compared with
 //	-(c ? 1.0f : 0)                 loses the zero's sign    hide the zero
 //	fabs(c ? -0.0f : fabs(x))       keeps the zero's sign    hide every -0; see [writer.id]
 //	x == x, where x is 0.0f / 0     holds                    ask for a NaN, on any driver; see [writer.arithmetic]
@@ -57,6 +58,14 @@ func (w *writer) disguise(v *ir.Value) id {
 		return w.op(opISub, t, w.hide(ir.I32, w.word(0)), w.id(args[0]))
 	case (v.Op == ir.ShrU || v.Op == ir.ShrS) && v.Type == ir.I32 && args[1].Is(8):
 		return w.op(bitExtractions[v.Op], t, w.id(args[0]), w.word(8), w.word(24))
+	case v.Op.Compares() && (args[0].Op == ir.Const && isOred(args[1], 3) || args[1].Op == ir.Const && isOred(args[0], 3)):
+		operands, of := w.ids(args), args[0].Type
+		for i, x := range args {
+			if x.Op == ir.Const {
+				operands[i] = w.op(opIAdd, w.typeOf(of), operands[i], w.hide(of, w.constant(of, 0)))
+			}
+		}
+		return w.op(instructions[v.Op].integer, t, operands...)
 	case v.Op == ir.Select && v.Type.IsFloat() && args[1].Op == ir.Const && args[2].Op == ir.Const:
 		operands := w.ids(args)
 		for i := 1; i <= 2; i++ {
@@ -67,6 +76,16 @@ func (w *writer) disguise(v *ir.Value) id {
 		return w.op(opSelect, t, operands...)
 	}
 	return 0
+}
+
+// isOred reports whether v is an or of integers, perhaps after some masks, shifts and changes of size.
+func isOred(v *ir.Value, depth int) bool {
+	switch v.Op {
+	case ir.And, ir.Shl, ir.ShrS, ir.ShrU, ir.ExtendS, ir.ExtendU, ir.Trunc:
+		return depth > 0 && isOred(v.Args[0], depth-1)
+	default:
+		return v.Op == ir.Or && v.Type.IsInteger()
+	}
 }
 
 func (l *legaliser) negateIf(cond, x *ir.Value) *ir.Value {
