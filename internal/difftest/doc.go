@@ -6,7 +6,7 @@
 //
 // With -long every built-in function is tried at every vector width, and every
 // kind of image in every format. The flags -programs and -seed choose the
-// random programs, and the random expressions, of which each seed has 25.
+// random programs, and the random expressions and conditions, 25 to a seed.
 // -floats=32 measures the error of each function on every float, which suits
 // only a GPU. Lavapipe builds slowly, so its quick set is smaller.
 //

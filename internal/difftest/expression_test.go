@@ -221,15 +221,17 @@ func (a *author) probe() probe {
 
 // A driver's compiler goes wrong on rare sequences of a few operations. These
 // find them far sooner than whole programs do, and need no shrinking.
-func TestRandomExpressions(t *testing.T) {
+func TestRandomExpressions(t *testing.T) { tryRandomProbes(t, 48, (*author).probe) }
+
+func tryRandomProbes(t *testing.T, fewSeeds uint64, write func(*author) probe) {
 	t.Parallel()
 	driver := openForKiln(t) // PoCL 3.1 gets some wrong
-	for _, seed := range seeds(driver, 48) {
+	for _, seed := range seeds(driver, fewSeeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			a, probes := newAuthor(seed), make([]probe, 25)
 			for i := range probes {
-				probes[i] = a.probe()
+				probes[i] = write(a)
 			}
 			tryProbes(t, driver, probes)
 		})

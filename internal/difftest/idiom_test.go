@@ -118,6 +118,8 @@ func TestIdiomsThatNvidiaMiscompiles(t *testing.T) {
 		converting(numeric.Long, numeric.Int, "uchar d = 0 < (short)c; r = (a & 1) && upsample(d, d) ? a : b;"),
 		converting(numeric.Int, numeric.Int, "int f = (b == 0 ? 0 : 1) | (a >= b ? 4 : 0); r = f > 0 && (a < b && b == 0);"),
 		converting(numeric.Int, numeric.Int, "ushort f = 0, g = 0; if (0 < (short)c) f = 4; if (a << 31) g = 1; f |= g; r = f > 0 || !(a & 1);"),
+		converting(numeric.Int, numeric.Int, "r = (((b ? INT_MIN : b) ^ ((short)c >= 1 ? 256 : 0)) == 0 || (b || (int)((uint)c << 16) > 0)) && "+
+			"(((float)a >= c ? 0 : 2) | ((short)c >= 1 ? -1 : 1)) != 0 ? a : b;"),
 		converting(numeric.UInt, numeric.UShort, "r = rotate((ushort)a, (ushort)8);"),
 		converting(numeric.Int, numeric.ULong, "r = ((ulong)a << 31) + b;"),
 		converting(numeric.Int, numeric.Int, "r = max(max(a, b), (int)-(uint)c);"),
