@@ -92,7 +92,8 @@ func openForKiln(t *testing.T) compute.Context {
 	return driver
 }
 
-// Mesa 22 gets these wrong if they are written plainly. Only the driver knows that a group has 32 items.
+// Mesa 22 gets these wrong if they are written plainly; min and max are at risk where a driver
+// makes comparisons of them. Only the driver knows that a group has 32 items.
 func TestIdiomsThatMesaMiscompiles(t *testing.T) {
 	tryProbes(t, openForKiln(t), []probe{
 		converting(numeric.Int, numeric.Int, "r = (long)a < (long)get_local_size(0);"),
@@ -107,7 +108,7 @@ func TestIdiomsThatMesaMiscompiles(t *testing.T) {
 	})
 }
 
-// NVIDIA's driver 580 gets these wrong if they are written plainly, some only beside one of the spoilers.
+// NVIDIA's driver 580 gets these or their like wrong if they are written plainly, some only beside a spoiler.
 func TestIdiomsThatNvidiaMiscompiles(t *testing.T) {
 	driver := openForKiln(t)
 	victims := []probe{
