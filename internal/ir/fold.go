@@ -260,7 +260,7 @@ func (b *Builder) foldExtended(op Op, x, y *Value) *Value {
 		}
 	case LessS, LessEqualS:
 		if extension == ExtendU {
-			op++ // the unsigned form
+			op = op.Unsigned()
 		}
 	default:
 		return nil

@@ -190,6 +190,9 @@ func (op Op) HasLists() bool { return op >= If && op <= Block }
 // Compares reports whether op is a comparison.
 func (op Op) Compares() bool { return op >= Equal && op <= LessEqual }
 
+// Unsigned returns the twin of an operation with the suffix S, which is declared next.
+func (op Op) Unsigned() Op { return op + 1 }
+
 func (op Op) String() string { return ops[op].name }
 
 // ops describes each operation. Types is for [Verify]: a letter for the result

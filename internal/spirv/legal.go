@@ -223,8 +223,6 @@ func (l *legaliser) abs(x *ir.Value) *ir.Value {
 	return l.Convert(ir.Bitcast, x.Type, l.Op(ir.And, bits, l.Const(bits.Type, 1<<(8*x.Type.Size()-1)-1)))
 }
 
-var unsignedOrders = map[ir.Op]ir.Op{ir.LessS: ir.LessU, ir.LessEqualS: ir.LessEqualU, ir.MinS: ir.MinU, ir.MaxS: ir.MaxU}
-
 // orderLongs does without the comparisons of [Target.MisordersLongs].
 // With their top bits flipped, longs are in the same order as ulongs.
 func (l *legaliser) orderLongs(op ir.Op, x, y *ir.Value) *ir.Value {
@@ -232,7 +230,7 @@ func (l *legaliser) orderLongs(op ir.Op, x, y *ir.Value) *ir.Value {
 		return nil
 	}
 	flip := func(x *ir.Value) *ir.Value { return l.Op(ir.Xor, x, l.Const(ir.I64, 1<<63)) }
-	result := l.Op(unsignedOrders[op], flip(x), flip(y))
+	result := l.Op(op.Unsigned(), flip(x), flip(y))
 	if result.Type == ir.Bool {
 		return result
 	}
