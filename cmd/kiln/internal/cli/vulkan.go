@@ -52,11 +52,10 @@ func (a *app) checkVulkan(name, text string, options []string, out *emitter) err
 	if fmt.Fprint(a.stdout, built.log); built.err != nil {
 		return errReported
 	}
-	options = append([]string{"-w"}, options...) // so that a log starts with an error
 	a.printNeeds(name, text, options)
 	nvidia := spirv.Richest
 	nvidia.BreaksIdioms = true // Its divisions take far more operations.
-	if err := buildForVulkan(name, text, options, nvidia).err; err != nil {
+	if _, err := spirv.Compile(built.program, nvidia); err != nil {
 		a.printRefusal(name, "of NVIDIA's", err)
 	}
 	return out.write(name, built)
@@ -69,6 +68,7 @@ func (a *app) printRefusal(name, devices string, err error) {
 
 // printNeeds names each optional feature that a program cannot do without.
 func (a *app) printNeeds(name, text string, options []string) {
+	options = append([]string{"-w"}, options...) // so that a log starts with an error
 	plainErr := buildForVulkan(name, text, options, spirv.Plainest).err
 	if plainErr == nil {
 		return
