@@ -39,7 +39,7 @@ func TestDisguisesKeepTheirValues(t *testing.T) {
 		"x / LONG_MIN", "x / -8 ^ x % -8", "x / 7 ^ x % -7", "a / ULONG_MAX + a % 3", "a / 16 ^ a % 16",
 		"convert_long_sat((float)x)", "convert_ulong_sat(a / 4.0f)",
 		"(a << 31) + b", "(uint)a", "-(uint)a", "(int)a >> 8", "(uint)a >> 8",
-		"(a | b) != 0", "(uchar)(a | b) < 1", "0 < (x | y)", "(a & 1 | b & 2) == 3",
+		"(a | b) != 0", "(uchar)(a | b) < 1", "0 < (x | y)", "(a & 1 | b & 2) == 3", "(x < 0 ? a ^ b : 0) > 9",
 		"as_uint(a & 1 ? -0.0f : 2)", "as_ulong(a & 1 ? 3 : 0.0)", "as_uint(-0.0f * x)",
 		"as_ulong((double)(float)x)", "y ? as_ulong((double)x / y) : 0", "as_ulong(sqrt((double)a))",
 	} {

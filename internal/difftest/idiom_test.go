@@ -121,6 +121,12 @@ func TestIdiomsThatNvidiaMiscompiles(t *testing.T) {
 		converting(numeric.Int, numeric.Int, "ushort f = 0, g = 0; if (0 < (short)c) f = 4; if (a << 31) g = 1; f |= g; r = f > 0 || !(a & 1);"),
 		converting(numeric.Int, numeric.Int, "r = (((b ? INT_MIN : b) ^ ((short)c >= 1 ? 256 : 0)) == 0 || (b || (int)((uint)c << 16) > 0)) && "+
 			"(((float)a >= c ? 0 : 2) | ((short)c >= 1 ? -1 : 1)) != 0 ? a : b;"),
+		converting(numeric.Int, numeric.Int, "int word = ((int)((uint)c << 16) > 0 ? 4 : 0) ^ ((short)c <= 0 ? 0 : 1); r = word == 0 && (a & 1 && a << 31);"),
+		converting(numeric.Int, numeric.Int, "int one = "+driversOne+", bits = 0; "+
+			"for (int n = 0; n <= one; n++) if (n ? !((float)a < c) : max(a, b) != a) bits |= 1u << n; "+
+			"r = (bits != 0) != !(a < b || !((float)a < c)) ? a : b;"),
+		converting(numeric.Int, numeric.Int, "uint t[8] = {0}; t["+driversOne+"] = (max(a, b) != a ? 1 : 0) | (a >= b ? 255 : 0); "+
+			"r = ((uint)c > INT_MAX && !(a >= b)) && t[1] & 259 ? a : b;"),
 		converting(numeric.UInt, numeric.UShort, "r = rotate((ushort)a, (ushort)8);"),
 		converting(numeric.Int, numeric.ULong, "r = ((ulong)a << 31) + b;"),
 		converting(numeric.Int, numeric.Int, "r = max(max(a, b), (int)-(uint)c);"),

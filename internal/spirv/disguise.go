@@ -2,6 +2,7 @@ package spirv
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/kiln/kiln/internal/ir"
 )
@@ -23,7 +24,7 @@ import (
 //	x >> 8 | x << 8, in 16 bits     gives junk               extract bits
 //	((long)i << 31) + y             takes 2^31 for negative  shift each half by itself
 //	max(max(a, b), -c)              drops the minus          negate every int from a hidden zero
-//	(c | (d ? 4 : 0)) != 0 && c     drops a condition        hide what an or is compared with
+//	(c | (d ? 4 : 0)) != 0 && c     gets a condition wrong   hide the constant; see [findFlagWords]
 //	-(c ? 1.0f : 0)                 loses the zero's sign    hide the zero
 //	fabs(c ? -0.0f : fabs(x))       keeps the zero's sign    hide every -0; see [writer.id]
 //	x == x, where x is 0.0f / 0     holds                    ask for a NaN, on any driver; see [writer.arithmetic]
@@ -58,7 +59,7 @@ func (w *writer) disguise(v *ir.Value) id {
 		return w.op(opISub, t, w.hide(ir.I32, w.word(0)), w.id(args[0]))
 	case (v.Op == ir.ShrU || v.Op == ir.ShrS) && v.Type == ir.I32 && args[1].Is(8):
 		return w.op(bitExtractions[v.Op], t, w.id(args[0]), w.word(8), w.word(24))
-	case v.Op.Compares() && (args[0].Op == ir.Const && isOred(args[1], 3) || args[1].Op == ir.Const && isOred(args[0], 3)):
+	case v.Op.Compares() && (args[0].Op == ir.Const && w.flagWords[args[1].ID] || args[1].Op == ir.Const && w.flagWords[args[0].ID]):
 		operands, of := w.ids(args), args[0].Type
 		for i, x := range args {
 			if x.Op == ir.Const {
@@ -78,14 +79,29 @@ func (w *writer) disguise(v *ir.Value) id {
 	return 0
 }
 
-// isOred reports whether v is an or of integers, perhaps after some masks, shifts and changes of size.
-func isOred(v *ir.Value, depth int) bool {
-	switch v.Op {
-	case ir.And, ir.Shl, ir.ShrS, ir.ShrU, ir.ExtendS, ir.ExtendU, ir.Trunc:
-		return depth > 0 && isOred(v.Args[0], depth-1)
-	default:
-		return v.Op == ir.Or && v.Type.IsInteger()
+// findFlagWords says, by ID, which integers may come from an or or an exclusive or. The driver
+// unrolls loops and flattens branches before it goes wrong, so they are followed through variables,
+// and anything in a private array may be one.
+func findFlagWords(k *ir.Kernel) []bool {
+	values, vars := make([]bool, k.Values), make([]bool, k.Vars)
+	found := func(v *ir.Value) bool { return values[v.ID] }
+	for range 2 { // a loop reads a variable before it sets it
+		ir.Walk(k.Body, func(v *ir.Value) {
+			switch v.Op {
+			case ir.Or, ir.Xor:
+				values[v.ID] = v.Type.IsInteger()
+			case ir.And, ir.Shl, ir.ShrS, ir.ShrU, ir.ExtendS, ir.ExtendU, ir.Trunc, ir.Select, ir.Lane:
+				values[v.ID] = slices.ContainsFunc(v.Args, found)
+			case ir.Load:
+				values[v.ID] = v.Space == ir.Private
+			case ir.Set:
+				vars[v.Var.ID] = vars[v.Var.ID] || found(v.Args[0])
+			case ir.Get:
+				values[v.ID] = vars[v.Var.ID]
+			}
+		})
 	}
+	return values
 }
 
 func (l *legaliser) negateIf(cond, x *ir.Value) *ir.Value {

@@ -10,7 +10,7 @@ import (
 
 // Version goes up with every change to the compiler that changes what it writes
 // or how a [Module] is run, so that saved modules are built again.
-const Version = 4
+const Version = 5
 
 // A Target is what a device offers beyond what every module needs: Vulkan 1.2,
 // bufferDeviceAddress, shaderInt64 and scalarBlockLayout. The runtime enables

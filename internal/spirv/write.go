@@ -20,7 +20,8 @@ type writer struct {
 	resources map[resource]id
 	push      id // the variable of the push constants
 
-	start section // code that runs before all other
+	start     section // code that runs before all other
+	flagWords []bool  // see [findFlagWords]; nil unless the target breaks idioms
 
 	// ordered says, by space, whether the memory model must order its plain accesses.
 	ordered [ir.Arguments + 1]bool
@@ -45,6 +46,9 @@ func write(s *shader) []uint32 {
 			w.ordered[ir.Local], w.ordered[ir.Global] = true, w.ordered[ir.Global] || v.Index&builtin.GlobalMemFence != 0
 		}
 	})
+	if s.target.BreaksIdioms {
+		w.flagWords = findFlagWords(k)
+	}
 	w.glsl = w.newID()
 	w.require(capabilityShader)
 	w.require(capabilityPhysicalStorageBufferAddresses)
