@@ -55,7 +55,7 @@ func (a *author) flagProbe() probe {
 		fmt.Sprintf("uint t[2] = {%s, %s}; %s f = %s;", choice(), choice(), twice, merge("f", "t[n]")),
 		fmt.Sprintf("uint t[8] = {0}; t[one] = %s; f = t[1];", merge(choice(), choice())),
 	)
-	test := "(f " + oneOf(a, "!= 0", "!= 0", "== 0", "== 0", "> 0", "< 1", "< 0", "& 259", "== 1", "== g", "!= g") + ")"
+	test := "(f " + oneOf(a, "!= 0", "!= 0", "== 0", "== 0", "> 0", "< 1", "< 0", "& 259", ">> one", ">> (c & 1)", "== 1", "== g", "!= g") + ")"
 	other := oneOf(a, condition(), join(condition(), condition()))
 	return converting(numeric.Int, numeric.Int, fmt.Sprintf("int one = %s; %s f = 0, g = 0; %s r = %s%s;",
 		oneOf(a, "1", driversOne, driversOne), oneOf(a, "int", "int", "uint", "long", "ushort", "uchar"), gather,

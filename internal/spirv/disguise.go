@@ -90,7 +90,9 @@ func findFlagWords(k *ir.Kernel) []bool {
 			switch v.Op {
 			case ir.Or, ir.Xor:
 				values[v.ID] = v.Type.IsInteger()
-			case ir.And, ir.Shl, ir.ShrS, ir.ShrU, ir.ExtendS, ir.ExtendU, ir.Trunc, ir.Select, ir.Lane:
+			case ir.Shl, ir.ShrS, ir.ShrU:
+				values[v.ID] = found(v.Args[0]) && !isLoaded(v.Args[1]) // a radix sort tests every bit of such digits
+			case ir.And, ir.ExtendS, ir.ExtendU, ir.Trunc, ir.Select, ir.Lane:
 				values[v.ID] = slices.ContainsFunc(v.Args, found)
 			case ir.Load:
 				values[v.ID] = v.Space == ir.Private
@@ -102,6 +104,11 @@ func findFlagWords(k *ir.Kernel) []bool {
 		})
 	}
 	return values
+}
+
+// isLoaded reports whether v, but for a mask, is read from memory that the driver cannot see into.
+func isLoaded(v *ir.Value) bool {
+	return v.Op == ir.Load && v.Space != ir.Private || v.Op == ir.And && isLoaded(v.Args[0])
 }
 
 func (l *legaliser) negateIf(cond, x *ir.Value) *ir.Value {

@@ -10,6 +10,19 @@ import (
 	"github.com/kiln/kiln/internal/ir"
 )
 
+// legalised returns a program's first kernel as the writer gets it.
+func legalised(t *testing.T, text string, breaksIdioms bool) *ir.Kernel {
+	t.Helper()
+	target := Richest
+	target.BreaksIdioms = breaksIdioms
+	p, _, err := clc.Compile("k.cl", text, []string{"-cl-fp32-correctly-rounded-divide-sqrt"}, target.Language())
+	require.NoError(t, err)
+	kernels, err := Lower(p, target)
+	require.NoError(t, err)
+	legalise(plan(kernels[0], target, nil))
+	return kernels[0]
+}
+
 // spoils reports whether an operation makes NVIDIA's driver miscompile the code around it.
 func spoils(v *ir.Value) bool {
 	switch v.Op {
@@ -29,17 +42,35 @@ func TestNoOperationThatSpoilsAModuleIsLeft(t *testing.T) {
 		"tan(d)", "length((double2)d)", "fmod(d, 3)", "lgamma(d)", "smoothstep(f, f + 1, (float)d) + d",
 	} {
 		for _, breaks := range []bool{false, true} {
-			target := Richest
-			target.BreaksIdioms = breaks
-			text := "kernel void k(global long *p, global double *o, long n, float f, double d) { *o = " + expression + "; }"
-			p, _, err := clc.Compile("k.cl", text, []string{"-cl-fp32-correctly-rounded-divide-sqrt"}, target.Language())
-			require.NoError(t, err)
-			kernels, err := Lower(p, target)
-			require.NoError(t, err)
-			legalise(plan(kernels[0], target, nil))
+			k := legalised(t, "kernel void k(global long *p, global double *o, long n, float f, double d) { *o = "+expression+"; }", breaks)
 			spoilt := false
-			ir.Walk(kernels[0].Body, func(v *ir.Value) { spoilt = spoilt || spoils(v) })
+			ir.Walk(k.Body, func(v *ir.Value) { spoilt = spoilt || spoils(v) })
 			assert.Equal(t, !breaks, spoilt, expression)
 		}
+	}
+}
+
+func TestWordsOfFlagsAreFollowedToTheirTest(t *testing.T) {
+	for code, want := range map[string]bool{
+		"f = g | h;":                                        true,
+		"f = (uchar)(g ^ h) >> 1;":                          true,
+		"f = p[3] ? g | h : 7;":                             true,
+		"f = (g | h) >> (p[3] < 0);":                        true,
+		"for (int i = 0; i < p[3]; i++) { f = g; g |= h; }": true,
+		"int t[8] = {0}; t[p[3]] = g | h; f = t[1];":        true,
+
+		"f = g + h;":                             false,
+		"f = (g | h) >> p[3];":                   false,
+		"for (int i = 0; i < p[3]; i++) f += g;": false,
+	} {
+		k := legalised(t, "kernel void k(global int *p) { int f = 0, g = p[1], h = p[2]; "+code+" *p = f == 5; }", true)
+		flagWords := findFlagWords(k)
+		var got []bool
+		ir.Walk(k.Body, func(v *ir.Value) {
+			if v.Op == ir.Equal && v.Args[1].Is(5) {
+				got = append(got, flagWords[v.Args[0].ID])
+			}
+		})
+		assert.Equal(t, []bool{want}, got, code)
 	}
 }
