@@ -81,7 +81,8 @@ func (w *writer) disguise(v *ir.Value) id {
 
 // findFlagWords says, by ID, which integers may come from an or or an exclusive or. The driver
 // unrolls loops and flattens branches before it goes wrong, so they are followed through variables,
-// and anything in a private array may be one.
+// for one turn of a loop, and anything in a private array may be one. A shift by a count that the
+// driver cannot know ends the trail; hiding the bit tests after those slows a radix sort by a tenth.
 func findFlagWords(k *ir.Kernel) []bool {
 	values, vars := make([]bool, k.Values), make([]bool, k.Vars)
 	found := func(v *ir.Value) bool { return values[v.ID] }
@@ -91,8 +92,8 @@ func findFlagWords(k *ir.Kernel) []bool {
 			case ir.Or, ir.Xor:
 				values[v.ID] = v.Type.IsInteger()
 			case ir.Shl, ir.ShrS, ir.ShrU:
-				values[v.ID] = found(v.Args[0]) && !isLoaded(v.Args[1]) // a radix sort tests every bit of such digits
-			case ir.And, ir.ExtendS, ir.ExtendU, ir.Trunc, ir.Select, ir.Lane:
+				values[v.ID] = found(v.Args[0]) && !isLoaded(v.Args[1])
+			case ir.And, ir.ExtendS, ir.ExtendU, ir.Trunc, ir.Select:
 				values[v.ID] = slices.ContainsFunc(v.Args, found)
 			case ir.Load:
 				values[v.ID] = v.Space == ir.Private
@@ -106,9 +107,12 @@ func findFlagWords(k *ir.Kernel) []bool {
 	return values
 }
 
-// isLoaded reports whether v, but for a mask, is read from memory that the driver cannot see into.
+// isLoaded reports whether v, but for a constant mask, is read from memory that the driver cannot see into.
 func isLoaded(v *ir.Value) bool {
-	return v.Op == ir.Load && v.Space != ir.Private || v.Op == ir.And && isLoaded(v.Args[0])
+	if v.Op == ir.And && v.Args[1].Op == ir.Const {
+		v = v.Args[0]
+	}
+	return v.Op == ir.Load && v.Space != ir.Private
 }
 
 func (l *legaliser) negateIf(cond, x *ir.Value) *ir.Value {

@@ -51,19 +51,24 @@ func TestNoOperationThatSpoilsAModuleIsLeft(t *testing.T) {
 }
 
 func TestWordsOfFlagsAreFollowedToTheirTest(t *testing.T) {
-	for code, want := range map[string]bool{
-		"f = g | h;":                                        true,
-		"f = (uchar)(g ^ h) >> 1;":                          true,
-		"f = p[3] ? g | h : 7;":                             true,
-		"f = (g | h) >> (p[3] < 0);":                        true,
-		"for (int i = 0; i < p[3]; i++) { f = g; g |= h; }": true,
-		"int t[8] = {0}; t[p[3]] = g | h; f = t[1];":        true,
-
-		"f = g + h;":                             false,
-		"f = (g | h) >> p[3];":                   false,
-		"for (int i = 0; i < p[3]; i++) f += g;": false,
+	for _, c := range []struct {
+		code    string
+		isFound bool
+	}{
+		{"f = g | h;", true},
+		{"f = (uchar)(g ^ h) >> 1;", true},
+		{"f = (long)(g | h) << 20 >> 24;", true},
+		{"f = (ulong)(uint)(g | h) << 20 >> 24;", true},
+		{"f = p[3] ? g | h : 7;", true},
+		{"f = (g | h) >> (p[3] & (g < h));", true},
+		{"for (int i = 0; i < p[3]; i++) { f = g; g |= h; }", true},
+		{"int t[8] = {0}; t[p[3]] = g | h; f = t[1];", true},
+		{"int4 t[8] = {0}; t[p[3]] = g | h; int4 v = t[p[4]]; f = v.y; p[5] = v.x + v.z + v.w;", true},
+		{"f = g + h;", false},
+		{"f = (g | h) >> p[3];", false},
+		{"for (int i = 0; i < p[3]; i++) f += g;", false},
 	} {
-		k := legalised(t, "kernel void k(global int *p) { int f = 0, g = p[1], h = p[2]; "+code+" *p = f == 5; }", true)
+		k := legalised(t, "kernel void k(global int *p) { int f = 0, g = p[1], h = p[2]; "+c.code+" *p = f == 5; }", true)
 		flagWords := findFlagWords(k)
 		var got []bool
 		ir.Walk(k.Body, func(v *ir.Value) {
@@ -71,6 +76,6 @@ func TestWordsOfFlagsAreFollowedToTheirTest(t *testing.T) {
 				got = append(got, flagWords[v.Args[0].ID])
 			}
 		})
-		assert.Equal(t, []bool{want}, got, code)
+		assert.Equal(t, []bool{c.isFound}, got, c.code)
 	}
 }
